@@ -34,16 +34,19 @@ func (m *mover) Next(dst, keys []uint64) []uint64 { return m.expand(dst, keys, f
 
 func (m *mover) Edges(dst *kernel.Edges, keys []uint64) {
 	dst.To = m.expand(dst.To, keys, true)
-	n := len(dst.From)
-	from := slices.Grow(dst.From, len(m.steps.From))[:n+len(m.steps.From)]
-	for i, source := range m.steps.From {
-		from[n+i] = int32(source)
+	dst.From, dst.Cost = appendNarrowed(dst.From, m.steps.From), append(dst.Cost, m.steps.Cost...)
+	if dst.WantMoves {
+		dst.Move = appendNarrowed(dst.Move, m.steps.Move)
 	}
-	dst.From = from
-	dst.Cost = append(dst.Cost, m.steps.Cost...)
-	for i := 0; dst.WantMoves && i < len(m.steps.Move); i++ {
-		dst.Move = append(dst.Move, int32(m.steps.Move[i]))
+}
+
+func appendNarrowed(dst []int32, words []uint64) []int32 {
+	n := len(dst)
+	dst = slices.Grow(dst, len(words))[:n+len(words)]
+	for i, word := range words {
+		dst[n+i] = int32(word)
 	}
+	return dst
 }
 
 // successors returns the keys one move from keys; steps then describes them.

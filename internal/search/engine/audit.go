@@ -101,7 +101,9 @@ func (a *auditor) explore(played func([]uint64, *kernel.Edges)) {
 			a.Goals = memory.Append(a.budget, a.Goals, a.Index.Find(a.numbers[:0], isGoal.pass(w, batch))...)
 			return true
 		})
-		a.eachBatchInPlay(done, end, played, func(b *listing) {
+		// The next layer is numbered by rank, or else as its states are met.
+		byRank := end-done >= widestBatch && a.Index.CanSort()
+		a.eachBatchInPlay(done, end, !byRank, played, func(b *listing) {
 			a.numbers = a.Index.Add(a.numbers[:0], b.To)
 			a.See(uint64(a.Index.Len()) - a.Seen.Load())
 			moved = append(moved[:0], make([]bool, len(b.sources))...)
@@ -114,8 +116,9 @@ func (a *auditor) explore(played func([]uint64, *kernel.Edges)) {
 				a.Stuck += uint64(oneIf(!has))
 			}
 		})
-		a.Layers = memory.Append(a.budget, a.Layers, int32(end))
-		a.Index.SortFrom(end)
+		if a.Layers = memory.Append(a.budget, a.Layers, int32(end)); byRank {
+			a.Index.SortFrom(end)
+		}
 	}
 }
 
@@ -158,8 +161,8 @@ func (a *auditor) breadthFirstBack(confirmer *confirmer) {
 	a.Unwinnable, a.HardestCost = uint64(a.Index.Len()), -1
 	for ; len(queue) > 0; queue, next = next, queue[:0] {
 		visited.SortRanks(a.budget, queue, uint64(a.Index.Len()))
-		a.eachBatchBack(queue, func(b *listing) {
-			if counter.add(b.keys, &b.Edges); confirmer != nil {
+		a.eachBatchBack(queue, counter.add, func(b *listing) {
+			if confirmer != nil {
 				confirmer.check(b)
 			}
 			next = a.winnable.Add(memory.Grow(a.budget, next, len(b.To)), b.To)

@@ -53,7 +53,7 @@ func (a *auditor) storeMovesBackwards() {
 }
 
 func (a *auditor) eachMoveInPlay(use func(b *listing, targets []int32)) {
-	a.eachBatchInPlay(0, a.Index.Len(), nil, func(b *listing) {
+	a.eachBatchInPlay(0, a.Index.Len(), a.Weighted, nil, func(b *listing) { // their order breaks ties of cost
 		if a.numbers = a.Index.Find(a.numbers[:0], b.To); slices.Contains(a.numbers, -1) {
 			halt.With(control.ErrUnsteady)
 		}
@@ -131,7 +131,7 @@ func (a *auditor) newCounter() *counter {
 }
 
 // add passes counts along the moves that the BFS follows from some states.
-func (c *counter) add(states []uint64, e *kernel.Edges) {
+func (c *counter) add(b *listing) {
 	if c.depth < 1 || c.waiting {
 		return
 	}
@@ -140,27 +140,38 @@ func (c *counter) add(states []uint64, e *kernel.Edges) {
 	if c.Reversible {
 		near, far = far, near
 	}
-	nearFirst, nearSize, farFirst, farSize := uint64(near[0]), uint64(near[1]-near[0]), uint64(far[0]), uint64(far[1]-far[0])
-	n := 0
-	c.tight.To, c.tight.From = slices.Grow(c.tight.To[:0], len(e.To))[:len(e.To)], slices.Grow(c.tight.From[:0], len(e.To))[:len(e.To)]
-	targets, sources := c.tight.To, c.tight.From[:len(e.To)]
-	for i, from := range e.From[:len(targets)] {
-		targets[n], sources[n] = e.To[i]-farFirst, from
-		n += oneIf(e.To[i]-farFirst < farSize) & oneIf(states[from]-nearFirst < nearSize)
+	c.keepTight(b, uint64(far[0]), uint64(far[1]-far[0]))
+	order, ends := c.tight.BySource(len(b.keys))
+	for i, state := range b.keys {
+		if state -= uint64(near[0]); state < uint64(near[1]-near[0]) {
+			c.pass(int(state), order[startOf(ends, i):ends[i]])
+		}
 	}
-	c.tight.From = sources[:n]
-	order, _ := c.tight.BySource(len(states))
-	words, here, back, last, pulls := c.words, c.here, c.back, c.last, c.Reversible
-	for _, i := range order {
-		before, state := int(targets[i]), int(states[sources[i]]-nearFirst)
-		if last[before] == int32(state)+1 { // two moves between the same states count once
+}
+
+// keepTight keeps the moves into a layer, with their targets counted from its first state.
+func (c *counter) keepTight(b *listing, first, size uint64) {
+	n, from := 0, b.From[:len(b.To)]
+	targets, sources := slices.Grow(c.tight.To[:0], len(from))[:len(from)], slices.Grow(c.tight.From[:0], len(from))[:len(from)]
+	for i, to := range b.To {
+		targets[n], sources[n] = to-first, from[i]
+		n += oneIf(to-first < size)
+	}
+	c.tight.To, c.tight.From = targets[:n], sources[:n]
+}
+
+// pass adds counts along the tight moves of one state.
+func (c *counter) pass(state int, moves []int32) {
+	for _, i := range moves {
+		before, after := int(c.tight.To[i]), state
+		if c.last[before] == int32(state)+1 { // two moves between the same states count once
 			continue
 		}
-		if last[before] = int32(state) + 1; pulls {
-			before, state = state, before
+		if c.last[before] = int32(state) + 1; c.Reversible {
+			before, after = after, before
 		}
-		sum, carry := back[before*words:][:words], uint64(0)
-		for word, part := range here[state*words:][:len(sum)] {
+		sum, carry := c.back[before*c.words:][:c.words], uint64(0)
+		for word, part := range c.here[after*c.words:][:len(sum)] {
 			sum[word], carry = bits.Add64(sum[word], part, carry)
 		}
 	}

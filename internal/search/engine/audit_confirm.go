@@ -22,7 +22,7 @@ type confirmer struct {
 	budget          *memory.Budget
 	nearer, distant visited.Bitmap // the layers before this one, and before the last
 	last            []uint64
-	leads           []bool
+	leads           []uint8 // for each state of a batch, 1 if it has a move to a nearer layer
 }
 
 func (a *auditor) newConfirmer() *confirmer {
@@ -34,16 +34,13 @@ func (c *confirmer) check(b *listing) {
 	if len(c.last) == 0 { // play stops at the goals
 		return
 	}
-	c.leads = append(c.leads[:0], make([]bool, len(b.keys))...)
-	for i, to := range b.To {
-		if !c.nearer.Has(to) {
-			continue
-		}
-		if c.leads[b.From[i]] = true; c.distant.Has(to) {
-			halt.With(errUnconfirmed)
-		}
+	c.leads = append(c.leads[:0], make([]uint8, len(b.keys))...)
+	leads, from, nearer, distant, skips := c.leads, b.From[:len(b.To)], c.nearer, c.distant[:len(c.nearer)], uint64(0)
+	for i, to := range b.To { // with no branch, since none could be predicted
+		leads[from[i]] |= uint8(nearer[to/64] >> (to % 64) & 1)
+		skips |= distant[to/64] >> (to % 64)
 	}
-	if slices.Contains(c.leads, false) {
+	if skips&1 != 0 || slices.Contains(leads, 0) {
 		halt.With(errUnconfirmed)
 	}
 }

@@ -19,21 +19,21 @@ type listing struct {
 }
 
 // relay takes the states lo up to hi a batch at a time: it picks them, lists their
-// moves, and uses those. With a second core, one batch is used while the next is listed.
-func (a *auditor) relay(lo, hi int, pick func(b *listing, lo, hi int), list, use func(*listing)) {
+// moves, and uses those. With more cores, one batch is put to all its uses while the next is listed.
+func (a *auditor) relay(lo, hi int, pick func(b *listing, lo, hi int), list func(*listing), uses ...func(*listing)) {
 	workers, size := 1, a.capBatch(widestBatch)
 	if hi-lo >= parallelStates && a.cores > 1 && size == widestBatch && a.Width == 1 {
-		workers, size = 2, size*sharedBatches
+		workers, size = a.cores, size*sharedBatches
 	}
 	for turn, waiting := 0, false; lo < hi || waiting; turn ^= 1 {
 		a.lead().poll()
 		next, last, n := &a.listed[turn], &a.listed[turn^1], min(size, hi-lo)
 		pick(next, lo, lo+n)
-		halt.Share(workers, 2, func(_, part int) bool {
-			if part == 0 && waiting {
-				use(last)
-			} else if part == 1 && n > 0 {
+		halt.Share(workers, 1+len(uses), func(_, part int) bool {
+			if part == 1 && n > 0 {
 				list(next)
+			} else if part != 1 && waiting {
+				uses[max(0, part-1)](last)
 			}
 			return true
 		})
@@ -42,7 +42,8 @@ func (a *auditor) relay(lo, hi int, pick func(b *listing, lo, hi int), list, use
 }
 
 // eachBatchInPlay gives use the moves from those of the states lo up to hi that are no goal.
-func (a *auditor) eachBatchInPlay(lo, hi int, played func([]uint64, *kernel.Edges), use func(*listing)) {
+// Unless they are sorted, their order depends on the kernel, and no result may show it.
+func (a *auditor) eachBatchInPlay(lo, hi int, sorted bool, played func([]uint64, *kernel.Edges), use func(*listing)) {
 	pick := func(b *listing, lo, hi int) {
 		b.sources, b.keys = b.sources[:0], b.keys[:0]
 		goal, _ := slices.BinarySearch(a.Goals, int32(lo))
@@ -58,7 +59,9 @@ func (a *auditor) eachBatchInPlay(lo, hi int, played func([]uint64, *kernel.Edge
 		a.lead().expanding(kernel.FromStart, b.keys)
 		a.lead().edges.WantMoves = played != nil
 		e := a.lead().allowedMoves(kernel.FromStart, b.keys)
-		e.SortBySource(len(b.sources), a.Width, &b.spare) // states are numbered as they are met
+		if sorted {
+			e.SortBySource(len(b.sources), a.Width, &b.spare)
+		}
 		e.WantMoves = false
 		if b.Edges, *e = *e, b.Edges; played != nil {
 			played(b.keys, &b.Edges)
@@ -66,11 +69,11 @@ func (a *auditor) eachBatchInPlay(lo, hi int, played func([]uint64, *kernel.Edge
 	}, use)
 }
 
-// eachBatchBack gives use the moves into states, with the states' numbers as keys.
-func (a *auditor) eachBatchBack(states []uint64, use func(*listing)) {
+// eachBatchBack gives each of uses the moves into states, with the states' numbers as keys.
+func (a *auditor) eachBatchBack(states []uint64, uses ...func(*listing)) {
 	pick := func(b *listing, lo, hi int) { b.keys = append(b.keys[:0], states[lo:hi]...) }
 	a.relay(0, len(states), pick, func(b *listing) {
 		b.Reset()
 		a.Edges(&b.Edges, b.keys)
-	}, use)
+	}, uses...)
 }

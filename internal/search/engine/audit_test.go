@@ -3,6 +3,7 @@ package engine
 import (
 	"math/big"
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"testing"
 
@@ -91,6 +92,30 @@ func TestAuditMatchesBruteForce(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestAuditIsTheSameForEveryKernelAndWorkerCount(t *testing.T) {
+	for i, form := range testgraph.Forms[:2] {
+		g := testgraph.New(rand.New(rand.NewPCG(1, 2)), testgraph.Shape{Nodes: 40_000, Edges: 160_000, MaxCost: int64(3 * i)})
+		byMove, bySource := form.Tested(g), form.Tested(g)
+		bySource.Forward = kernel.Shared(sourceFirst{byMove.Forward(t.Context())})
+		got, _, err := NewAudit(t.Context(), byMove, control.Options{Workers: 3}, nil)
+		want, _, wantErr := NewAudit(t.Context(), bySource, control.Options{Workers: 1}, nil)
+		if err != nil || wantErr != nil || !slices.Equal(got.Index.Keys(0, got.Index.Len()), want.Index.Keys(0, want.Index.Len())) {
+			t.Fatalf("%s: the states are numbered otherwise (%v, %v)", form.Name, err, wantErr)
+		}
+		if got.Index, want.Index = nil, nil; !reflect.DeepEqual(got, want) {
+			t.Errorf("%s: the audits differ", form.Name)
+		}
+	}
+}
+
+// sourceFirst lists moves in the interpreter's order.
+type sourceFirst struct{ kernel.Kernel }
+
+func (k sourceFirst) Edges(dst *kernel.Edges, keys []uint64) {
+	kernel.ListEdges(dst, k.Kernel, keys, 1)
+	dst.SortBySource(len(keys), 1, new(kernel.Edges))
 }
 
 func TestAuditCountsPastAnyWord(t *testing.T) {

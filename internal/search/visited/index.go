@@ -107,11 +107,14 @@ func (x *Index) Find(dst []int32, keys []uint64) []int32 {
 	return dst
 }
 
-// SortFrom renumbers the keys from a number on in their own order, where that is
-// quick. Their neighbours' numbers are then read as streams instead of at random.
+// CanSort reports whether SortFrom may be called. It waits until batches of any size would have earned the array over all ranks.
+func (x *Index) CanSort() bool { return x.direct != nil && uint64(x.count) > 2*x.size/directShare }
+
+// SortFrom renumbers the keys from a number on in their own order.
+// Their neighbours' numbers are then read as streams instead of at random.
 func (x *Index) SortFrom(first int) {
-	if x.direct == nil || !SortRanks(x.budget, x.keys[first:], x.size) {
-		return
+	if !SortRanks(x.budget, x.keys[first:], x.size) {
+		slices.Sort(x.keys[first:])
 	}
 	for i, rank := range x.keys[first:] {
 		x.direct[rank] = int32(first+i) + 1
