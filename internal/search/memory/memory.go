@@ -111,6 +111,16 @@ func Free[T any](b *Budget, table []T) {
 	}
 }
 
+// Shed takes the whole huge pages at the start of a table out of resident memory, and returns
+// the rest. Nothing may look at them again, but they count until the table is freed.
+func Shed(words []uint64) []uint64 {
+	n := len(words) &^ (hugePage/8 - 1)
+	if n > 0 {
+		dropPages(rawBytes(words[:n:n]))
+	}
+	return words[n:]
+}
+
 // Grow returns table with room for n more elements. It may free the original.
 func Grow[T any](b *Budget, table []T, n int) []T {
 	if len(table)+n <= cap(table) {

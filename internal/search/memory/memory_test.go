@@ -122,6 +122,16 @@ func TestFreeLeavesItsNeighboursAlone(t *testing.T) {
 	}
 }
 
+func TestShedLeavesTheRestAlone(t *testing.T) {
+	const page = hugePage / 8
+	all := slices.Repeat([]uint64{1}, 2*page)
+	for _, n := range []int{0, page - 1, page + 3} {
+		if rest := Shed(all[1:][:n]); len(rest) != n%page || all[0] != 1 || slices.Contains(all[1+n-len(rest):], 0) {
+			t.Errorf("of %d words, %d are left, or others were dropped", n, len(rest))
+		}
+	}
+}
+
 func TestAppendAgreesWithTheBuiltIn(t *testing.T) {
 	b := Limited(0)
 	var got, want []int64

@@ -98,7 +98,7 @@ func (s *Set) Tune(frontier uint64, shared bool) {
 	switch {
 	case s.earnsBitmap(count + frontier):
 		bits := NewBitmap(s.budget, s.size)
-		s.eachTable(func(t *table) { t.each(bits.Mark) })
+		s.eachTable(func(t *table) { t.drain(bits.Mark) })
 		s.Free()
 		s.bits = bits
 	case s.shards == nil && (shared || s.whole.isUnwieldy()):
@@ -110,7 +110,7 @@ func (s *Set) Tune(frontier uint64, shared bool) {
 		}
 		writer := s.Writer()
 		var ignored []uint64
-		s.whole.each(func(keys []uint64) { ignored = writer.Add(ignored[:0], keys, false) })
+		s.whole.drain(func(keys []uint64) { ignored = writer.Add(ignored[:0], keys, false) })
 		writer.Flush(ignored[:0])
 		memory.Return(s.budget, s.whole.words)
 		s.whole = table{}

@@ -54,7 +54,7 @@ func (t *table) reserve(n int) {
 	t.words = memory.Borrow(t.budget, slots*t.width)
 	t.slots, t.count, t.hasZero = slots, 0, false
 	if old.count > 0 {
-		old.each(func(keys []uint64) { t.add(keys[:0], keys) })
+		old.drain(func(keys []uint64) { t.add(keys[:0], keys) })
 	}
 	memory.Return(t.budget, old.words)
 }
@@ -161,13 +161,15 @@ func (t *table) hasWord(key uint64) bool {
 	return t.words[at] == key
 }
 
-// each passes on every key, in batches.
-func (t *table) each(use func(keys []uint64)) {
+// drain passes on every key, in batches, and leaves the table fit only to be freed. Keys lie in the order of their
+// hashes, so a table that takes them fills from one end as this one's pages go, and the two are never resident at once.
+func (t *table) drain(use func(keys []uint64)) {
 	batch := memory.Borrow(unbudgeted, min(addGroup, t.slots+1)*t.width)
 	defer memory.Return(unbudgeted, batch)
 	if t.hasZero {
 		use(batch[:t.width])
 	}
+	spent := t.words[:0]
 	for slots := range slices.Chunk(t.words, len(batch)) {
 		n := 0
 		if t.width == 1 {
@@ -183,6 +185,7 @@ func (t *table) each(use func(keys []uint64)) {
 			}
 		}
 		use(batch[:n])
+		spent = memory.Shed(spent[:len(spent)+len(slots)])
 	}
 }
 
