@@ -2,6 +2,7 @@ package kernel
 
 import (
 	"context"
+	"math"
 
 	"github.com/fewest/fewest/internal/search/memory"
 )
@@ -67,6 +68,9 @@ type Heuristic interface {
 
 // An Estimator appends, for each of keys, a cost that no path to a goal is below. It is for one worker.
 type Estimator func(dst []int64, keys []uint64) []int64
+
+// DeadEnd is the estimate of a state from which no goal can be reached.
+const DeadEnd = math.MaxInt64
 
 // HeuristicFunc is a Heuristic that is only a function.
 type HeuristicFunc func(context.Context) Estimator
