@@ -100,8 +100,7 @@ func (q question) solve() result {
 
 func (q question) solveEach(lines string) (results []result) {
 	spec, loaded, base := q.load(lines)
-	batch := must(answer.NewBatch(loaded, must(spec.Queries("input", base, loaded.Syntax())), q.settings()))
-	err := batch.Each(q.context(), func(_ *puzzle.Instance, solution *answer.Solution) error {
+	err := answer.SolveEach(q.context(), loaded, must(spec.Queries("input", base, loaded.Syntax())), q.settings(), func(_ *puzzle.Instance, solution *answer.Solution) error {
 		results = append(results, resultOf(solution, nil))
 		return nil
 	})

@@ -11,11 +11,9 @@ import (
 	"github.com/fewest/fewest/internal/solve"
 )
 
-// A Batch answers many queries on one puzzle. Those that share a start or a
-// target share one search, where that is likely to pay.
-type Batch struct {
-	puzzle   puzzle.Puzzle
-	queries  []puzzle.Query
+// A batch is the table that many queries on one puzzle may share.
+type batch struct {
+	queries  int
 	settings Settings
 
 	shared [2]bool          // by side: every query has the same states there
@@ -24,9 +22,10 @@ type Batch struct {
 	side   kernel.Side
 }
 
-// NewBatch checks every query, so that bad input is found before any is answered.
-func NewBatch(loaded puzzle.Puzzle, queries []puzzle.Query, s Settings) (*Batch, error) {
-	b := &Batch{puzzle: loaded, queries: queries, settings: s}
+// SolveEach answers many queries in order, once it has found no bad input in any.
+// Those that share a start or a target share one search, where that is likely to pay.
+func SolveEach(ctx context.Context, loaded puzzle.Puzzle, queries []puzzle.Query, s Settings, use func(*puzzle.Instance, *Solution) error) error {
+	b := &batch{queries: len(queries), settings: s}
 	mayShare := len(queries) > 1 && !s.Count && s.Strategy.IsAuto()
 	b.shared = [2]bool{mayShare, mayShare}
 	for _, q := range queries {
@@ -38,20 +37,15 @@ func NewBatch(loaded puzzle.Puzzle, queries []puzzle.Query, s Settings) (*Batch,
 			err = q.Place.Blame(fmt.Errorf("%w, or on this line as FROM, a tab and TO", err))
 		}
 		if err != nil {
-			return nil, err
+			return err
 		}
 		first := queries[0]
 		b.shared[kernel.FromStart] = b.shared[kernel.FromStart] && q.From.String() == first.From.String()
 		b.shared[kernel.FromGoal] = b.shared[kernel.FromGoal] &&
 			slices.EqualFunc(q.To, first.To, func(a, b puzzle.Item) bool { return a.Text == b.Text })
 	}
-	return b, nil
-}
-
-// Each answers the queries in order.
-func (b *Batch) Each(ctx context.Context, use func(*puzzle.Instance, *Solution) error) error {
-	for _, q := range b.queries {
-		p, err := b.puzzle.Pose(q)
+	for _, q := range queries {
+		p, err := loaded.Pose(q)
 		if err != nil {
 			return err
 		}
@@ -66,7 +60,7 @@ func (b *Batch) Each(ctx context.Context, use func(*puzzle.Instance, *Solution) 
 	return nil
 }
 
-func (b *Batch) solve(ctx context.Context, p *puzzle.Instance) (*Solution, error) {
+func (b *batch) solve(ctx context.Context, p *puzzle.Instance) (*Solution, error) {
 	if b.first == nil {
 		b.openTable(ctx, p)
 	}
@@ -83,10 +77,10 @@ func (b *Batch) solve(ctx context.Context, p *puzzle.Instance) (*Solution, error
 	return Solve(ctx, p, b.settings)
 }
 
-func (b *Batch) openTable(ctx context.Context, p *puzzle.Instance) {
+func (b *batch) openTable(ctx context.Context, p *puzzle.Instance) {
 	for _, side := range []kernel.Side{kernel.FromStart, kernel.FromGoal} {
 		if b.side = side; b.shared[side] && b.mayLookUp(p) {
-			if b.table = solve.SharedTable(ctx, &p.Problem, side, len(b.queries), b.settings.withPlaces(p.Places).ForSolve()); b.table != nil {
+			if b.table = solve.SharedTable(ctx, &p.Problem, side, b.queries, b.settings.withPlaces(p.Places).ForSolve()); b.table != nil {
 				b.first = p
 				return
 			}
@@ -94,16 +88,16 @@ func (b *Batch) openTable(ctx context.Context, p *puzzle.Instance) {
 	}
 }
 
-func (b *Batch) tableCovers(p *puzzle.Instance) bool {
+func (b *batch) tableCovers(p *puzzle.Instance) bool {
 	return b.table != nil && b.mayLookUp(p) && p.SpaceID == b.first.SpaceID && p.Size == b.first.Size &&
 		slices.Equal(b.end(p, b.side), b.end(b.first, b.side))
 }
 
-func (b *Batch) mayLookUp(p *puzzle.Instance) bool {
+func (b *batch) mayLookUp(p *puzzle.Instance) bool {
 	return p.Goal == nil && p.Symmetry == nil && whyHopeless(p) == "" && (b.side == kernel.FromStart || !p.OwnStart)
 }
 
-func (b *Batch) end(p *puzzle.Instance, side kernel.Side) []uint64 {
+func (b *batch) end(p *puzzle.Instance, side kernel.Side) []uint64 {
 	if side == kernel.FromStart {
 		return p.Starts
 	}

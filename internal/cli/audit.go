@@ -28,7 +28,7 @@ func (a *app) audit() *cobra.Command {
 			"audit counter --to 1234",
 		),
 	}
-	described, bounds := takePuzzle(cmd), a.takeLimits(cmd)
+	q := a.takePuzzle(cmd)
 	asJSON := takeJSON(cmd)
 	var expected []expectation
 	cmd.Flags().Func("expect", "exit 1 unless the JSON has this `KEY=VALUE`, such as unique=true", func(typed string) error {
@@ -38,16 +38,13 @@ func (a *app) audit() *cobra.Command {
 	})
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		var instance *puzzle.Instance
-		if err := bounds.load(func() error {
-			spec, err := described.spec(args, bounds)
-			if err == nil {
-				instance, err = catalog.Pose(spec, false)
-			}
+		ctx, settings, err := q.prepare(args, func(spec *puzzle.Spec) (err error) {
+			instance, err = catalog.Pose(spec, false)
 			return err
-		}); err != nil {
+		})
+		if err != nil {
 			return err
 		}
-		ctx, settings := bounds.begin()
 		result, err := answer.Audit(ctx, instance, settings)
 		if err != nil {
 			return err
@@ -95,8 +92,7 @@ func (a *app) meets(result *answer.AuditResult, expected []expectation) bool {
 		}
 		if !isValue(got, e.value) {
 			met = false
-			a.progress.erase()
-			notice(fmt.Sprintf("expected %s=%s, but it is %s", e.key, e.value, cmp.Or(string(got), "null")))
+			a.progress.notice(fmt.Sprintf("expected %s=%s, but it is %s", e.key, e.value, cmp.Or(string(got), "null")))
 		}
 	}
 	return met

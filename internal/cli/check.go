@@ -19,7 +19,7 @@ func (a *app) check() *cobra.Command {
 			"solve lock --to 0202 --json | fewest check lock --to 0202 --solution -",
 		),
 	}
-	described, bounds := takePuzzle(cmd), a.takeLimits(cmd)
+	q := a.takePuzzle(cmd)
 	asJSON := takeJSON(cmd)
 	file := cmd.Flags().String("solution", "", "the `FILE` with solve's output, or a list of moves or states; - for standard input")
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
@@ -27,13 +27,13 @@ func (a *app) check() *cobra.Command {
 			instance *puzzle.Instance
 			attempt  puzzle.Attempt
 		)
-		if err := bounds.load(func() (err error) {
-			instance, attempt, err = readAttempt(described, bounds, args, *file)
+		ctx, settings, err := q.prepare(args, func(spec *puzzle.Spec) (err error) {
+			instance, attempt, err = readAttempt(spec, *file)
 			return err
-		}); err != nil {
+		})
+		if err != nil {
 			return err
 		}
-		ctx, settings := bounds.begin()
 		verdict, err := answer.Check(ctx, instance, attempt, settings)
 		if err != nil {
 			return err
@@ -50,11 +50,8 @@ func (a *app) check() *cobra.Command {
 	return cmd
 }
 
-func readAttempt(described puzzleArgs, bounds *limits, args []string, file string) (instance *puzzle.Instance, attempt puzzle.Attempt, err error) {
-	spec, err := described.spec(args, bounds)
+func readAttempt(spec *puzzle.Spec, file string) (instance *puzzle.Instance, attempt puzzle.Attempt, err error) {
 	switch {
-	case err != nil:
-		return nil, attempt, err
 	case file == "":
 		return nil, attempt, errors.New("no solution to check: give one with --solution FILE, or - for standard input")
 	case file == puzzle.StandardInput && spec.File == file:

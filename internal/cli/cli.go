@@ -112,8 +112,7 @@ func (a *app) run(root *cobra.Command) int {
 		return a.giveUp(cmd, why)
 	}
 	if err != nil {
-		a.progress.erase()
-		tell(err)
+		a.progress.notice(Spell.Error(err))
 		return exitBadInput
 	}
 	return a.exit

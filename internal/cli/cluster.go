@@ -66,8 +66,5 @@ func (a *app) executor(ctx context.Context, spec *puzzle.Spec, dir string) (exte
 	case dir == "":
 		return nil, errors.New("name a folder that all the workers share, with --dir DIR")
 	}
-	return a.cluster.Executor(ctx, spec, func(message string) {
-		a.progress.erase()
-		notice(message)
-	})
+	return a.cluster.Executor(ctx, spec, a.progress.notice)
 }

@@ -25,7 +25,7 @@ func (a *app) draw() *cobra.Command {
 			"draw graph --edges 'a,b b,c a,d' --from a --to c -o graph.dot",
 		),
 	}
-	described, bounds := takePuzzle(cmd), a.takeLimits(cmd)
+	q := a.takePuzzle(cmd)
 	asJSON := takeJSON(cmd)
 	name := cmd.Flags().StringP("output", "o", "", "write the drawing to this `FILE`, which ends in .svg or .dot")
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
@@ -39,13 +39,16 @@ func (a *app) draw() *cobra.Command {
 			instance *puzzle.Instance
 			hasGoal  bool
 		)
-		if err := bounds.load(func() (err error) {
-			instance, hasGoal, err = poseWithAnyGoal(described, args, bounds)
+		ctx, settings, err := q.prepare(args, func(spec *puzzle.Spec) error {
+			loaded, asked, err := catalog.Load(spec) // once, as standard input allows no more
+			if err == nil {
+				instance, hasGoal, err = catalog.PoseAnyGoal(loaded, asked)
+			}
 			return err
-		}); err != nil {
+		})
+		if err != nil {
 			return err
 		}
-		ctx, settings := bounds.begin()
 		// A file that cannot be written is found out before the search.
 		file, err := safefile.Create(*name)
 		if err != nil {
@@ -73,17 +76,4 @@ func (a *app) draw() *cobra.Command {
 		return nil
 	}
 	return cmd
-}
-
-// poseWithAnyGoal poses the puzzle with its goal if it has one. It loads it once, as standard input allows no more.
-func poseWithAnyGoal(described puzzleArgs, args []string, bounds *limits) (instance *puzzle.Instance, hasGoal bool, err error) {
-	spec, err := described.spec(args, bounds)
-	if err != nil {
-		return nil, false, err
-	}
-	loaded, q, err := catalog.Load(spec)
-	if err != nil {
-		return nil, false, err
-	}
-	return catalog.PoseAnyGoal(loaded, q)
 }

@@ -36,13 +36,13 @@ func (a *app) judge() *cobra.Command {
 			j     *judge.Judge
 			cases []judge.Case
 		)
-		if err := bounds.load(func() (err error) {
+		ctx, settings, err := bounds.load(func() (err error) {
 			j, cases, err = readCases(args, *encoding)
 			return err
-		}); err != nil {
+		})
+		if err != nil {
 			return err
 		}
-		ctx, settings := bounds.begin()
 		settings.Count, settings.List = j.ListsAll, j.ListsAll && (*explain || *asJSON)
 		for _, c := range cases {
 			solution, err := answer.Solve(ctx, c.Instance, settings)

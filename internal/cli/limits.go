@@ -87,25 +87,19 @@ func (l *limits) context() context.Context {
 	return l.ctx
 }
 
-// load reads a puzzle, and counts what that holds against the memory limit.
-func (l *limits) load(read func() error) error {
+// load reads a puzzle, and counts what that holds against the memory limit. Then it starts the progress line.
+func (l *limits) load(read func() error) (context.Context, answer.Settings, error) {
 	l.loading.Store(true)
 	defer l.loading.Store(false)
-	l.context()
-	began := time.Now()
+	ctx, began := l.context(), time.Now()
 	err := read()
 	if errors.Is(err, memory.ErrFull) || err == nil && time.Since(began) > watchEvery && !l.countHeap() {
-		return l.overrun(memory.ErrFull, true)
+		err = l.overrun(memory.ErrFull, true)
 	}
-	return err
-}
-
-// begin starts the progress line.
-func (l *limits) begin() (context.Context, answer.Settings) {
 	l.progress.begin()
 	settings := l.settings
 	settings.Progress = l.progress.show
-	return l.context(), settings
+	return ctx, settings, err
 }
 
 // wholeNumber reads a flag's value, which may be written 1000000, 1,000,000 or 1e6.

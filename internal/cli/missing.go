@@ -26,15 +26,13 @@ func (m *missingNames) add(instance *puzzle.Instance, solution *answer.Solution)
 			continue
 		}
 		if m.seen[item] = true; len(m.seen) <= mostMissingShown {
-			m.progress.erase()
-			tell(item.Blame(errors.New(instance.Lacks(item.Text))))
+			m.progress.notice(Spell.Error(item.Blame(errors.New(instance.Lacks(item.Text)))))
 		}
 	}
 }
 
 func (m *missingNames) countTheRest() {
 	if rest := len(m.seen) - mostMissingShown; rest > 0 {
-		m.progress.erase()
-		notice("and " + phrase.Count(rest, "more missing name") + "; --json gives each query's reason")
+		m.progress.notice("and " + phrase.Count(rest, "more missing name") + "; --json gives each query's reason")
 	}
 }

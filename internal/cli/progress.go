@@ -55,3 +55,9 @@ func (p *progress) erase() {
 		fmt.Fprint(os.Stderr, eraseLine)
 	}
 }
+
+// notice writes a message that may come while the line is shown.
+func (p *progress) notice(message string) {
+	p.erase()
+	notice(message)
+}

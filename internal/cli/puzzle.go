@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -11,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/fewest/fewest/internal/answer"
 	"github.com/fewest/fewest/internal/base/phrase"
 	"github.com/fewest/fewest/internal/base/text"
 	"github.com/fewest/fewest/internal/catalog"
@@ -20,12 +22,15 @@ import (
 
 const statesGroup = "States"
 
-// puzzleArgs gathers the arguments that describe a puzzle.
-type puzzleArgs map[string][]string
+// A question is what the verbs that take a puzzle share: its flags, and the limits.
+type question struct {
+	*limits
+	described map[string][]string // by flag
+}
 
-// takePuzzle gives a verb the flags of every puzzle.
-func takePuzzle(cmd *cobra.Command) puzzleArgs {
-	settings := puzzleArgs{}
+// takePuzzle gives a verb the flags of every puzzle, and the limits.
+func (a *app) takePuzzle(cmd *cobra.Command) question {
+	settings := map[string][]string{}
 	add := func(group string, flags []puzzle.Flag) {
 		inGroup(cmd, group, func(set *pflag.FlagSet) {
 			for _, f := range flags {
@@ -41,12 +46,12 @@ func takePuzzle(cmd *cobra.Command) puzzleArgs {
 		add(kind.Name, kind.Flags)
 	}
 	cmd.ValidArgsFunction = completePuzzle
-	return settings
+	return question{a.takeLimits(cmd), settings}
 }
 
 // A setting is a flag whose values are kept as text, for the puzzle to read.
 type setting struct {
-	settings puzzleArgs
+	settings map[string][]string
 	name     string
 }
 
@@ -70,8 +75,18 @@ func (t toggle) Set(value string) error {
 	return t.setting.Set(value)
 }
 
-// spec returns the puzzle that the arguments describe.
-func (settings puzzleArgs) spec(args []string, bounds *limits) (*puzzle.Spec, error) {
+// prepare gives read the puzzle that the arguments describe, within the limits. It returns what the search then needs.
+func (q question) prepare(args []string, read func(*puzzle.Spec) error) (context.Context, answer.Settings, error) {
+	return q.load(func() error {
+		spec, err := q.spec(args)
+		if err != nil {
+			return err
+		}
+		return read(spec)
+	})
+}
+
+func (q question) spec(args []string) (*puzzle.Spec, error) {
 	if len(args) == 0 {
 		return nil, errors.New("name a puzzle: " + phrase.Series(catalog.Names(), "or"))
 	}
@@ -79,8 +94,8 @@ func (settings puzzleArgs) spec(args []string, bounds *limits) (*puzzle.Spec, er
 	if err != nil {
 		return nil, err
 	}
-	spec := &puzzle.Spec{Name: args[0], Settings: settings, Open: open, Notify: tell}
-	spec.Workers, spec.Memory, spec.MaxStates = bounds.settings.Workers, bounds.settings.Loaded, bounds.settings.MaxStates
+	spec := &puzzle.Spec{Name: args[0], Settings: q.described, Open: open, Notify: tell}
+	spec.Workers, spec.Memory, spec.MaxStates = q.settings.Workers, q.settings.Loaded, q.settings.MaxStates
 	if args = args[1:]; kind.File && len(args) > 0 {
 		spec.File, args = args[0], args[1:]
 	}

@@ -25,24 +25,24 @@ func (a *app) solve() *cobra.Command {
 		Short:   "Find a shortest solution, or prove that there is none",
 		Example: examples(shown...),
 	}
-	described, bounds := takePuzzle(cmd), a.takeLimits(cmd)
-	bounds.takeDir(cmd)
+	q := a.takePuzzle(cmd)
+	q.takeDir(cmd)
 	asJSON := takeJSON(cmd)
 	quiet := cmd.Flags().BoolP("quiet", "q", false, "print only the length: -1 if impossible, ? at a limit")
-	cmd.Flags().BoolVar(&bounds.settings.Count, "count", false, "also count the optimal solutions")
-	cmd.Flags().BoolVar(&bounds.settings.List, "all", false, "count the optimal solutions, and list up to --limit of them")
+	cmd.Flags().BoolVar(&q.settings.Count, "count", false, "also count the optimal solutions")
+	cmd.Flags().BoolVar(&q.settings.List, "all", false, "count the optimal solutions, and list up to --limit of them")
 	queries := cmd.Flags().String("queries", "", "answer each line of a `FILE`: FROM, then optionally a tab and TO")
-	takeStrategy(cmd, &bounds.settings.Strategy)
+	takeStrategy(cmd, &q.settings.Strategy)
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		if *asJSON && *quiet {
 			return errors.New("choose one of --json and -q")
 		}
-		if bounds.settings.TakesDir = *queries == ""; *queries != "" && bounds.settings.Dir != "" {
+		if q.settings.TakesDir = *queries == ""; *queries != "" && q.settings.Dir != "" {
 			return errors.New("--dir holds the search from one start, so it cannot go with --queries; solve each with the same --dir instead")
 		}
 		lengthOnly := *quiet || *queries != "" && !*asJSON
-		bounds.settings.CostOnly = lengthOnly
-		if s := &bounds.settings; s.Count || s.List {
+		q.settings.CostOnly = lengthOnly
+		if s := &q.settings; s.Count || s.List {
 			if s.Count = !lengthOnly; lengthOnly {
 				notice("only the length is printed; --json would show the count")
 			}
@@ -52,23 +52,22 @@ func (a *app) solve() *cobra.Command {
 			asked    []puzzle.Query
 			instance *puzzle.Instance
 		)
-		if err := bounds.load(func() (err error) {
-			if loaded, asked, err = readQueries(described, bounds, args, *queries); err == nil && *queries == "" {
+		ctx, settings, err := q.prepare(args, func(spec *puzzle.Spec) (err error) {
+			if loaded, asked, err = readQueries(spec, q.settings, *queries); err == nil && *queries == "" {
 				instance, err = loaded.Pose(asked[0])
 			}
 			return err
-		}); err != nil {
+		})
+		if err != nil {
 			return err
 		}
-		ctx, settings := bounds.begin()
 		missing := missingNames{map[puzzle.Item]bool{}, &a.progress}
 		defer missing.countTheRest()
 		told := ""
 		show := func(instance *puzzle.Instance, solution *answer.Solution) error {
 			if lengthOnly {
 				if caveat := solution.Assumes.String(); caveat != "" && caveat != told {
-					a.progress.erase()
-					notice(caveat)
+					a.progress.notice(caveat)
 					told = caveat
 				}
 				missing.add(instance, solution)
@@ -95,18 +94,13 @@ func (a *app) solve() *cobra.Command {
 }
 
 // readQueries loads the puzzle, with the queries in a file, or else the one in the flags.
-func readQueries(described puzzleArgs, bounds *limits, args []string, file string) (puzzle.Puzzle, []puzzle.Query, error) {
-	spec, err := described.spec(args, bounds)
-	if err != nil {
-		return nil, nil, err
-	}
+func readQueries(spec *puzzle.Spec, s answer.Settings, file string) (puzzle.Puzzle, []puzzle.Query, error) {
 	if file == puzzle.StandardInput && spec.File == file {
 		return nil, nil, errors.New("standard input cannot hold both the puzzle and the queries")
 	}
 	loaded, q, err := catalog.Load(spec)
-	strategy := bounds.settings.Strategy
-	q.Forwards = strategy == control.BFS || strategy == control.AStar || strategy == control.IDAStar
-	if q.Saved = bounds.settings.Dir != ""; err != nil || file == "" {
+	q.Forwards = s.Strategy == control.BFS || s.Strategy == control.AStar || s.Strategy == control.IDAStar
+	if q.Saved = s.Dir != ""; err != nil || file == "" {
 		return loaded, []puzzle.Query{q}, err
 	}
 	queries, err := spec.Queries(file, q, loaded.Syntax())
@@ -116,12 +110,8 @@ func readQueries(described puzzleArgs, bounds *limits, args []string, file strin
 func (a *app) solveMany(ctx context.Context, loaded puzzle.Puzzle, queries []puzzle.Query, settings answer.Settings,
 	show func(*puzzle.Instance, *answer.Solution) error,
 ) error {
-	batch, err := answer.NewBatch(loaded, queries, settings)
-	if err != nil {
-		return err
-	}
 	flushed := time.Now()
-	return batch.Each(ctx, func(instance *puzzle.Instance, solution *answer.Solution) error {
+	return answer.SolveEach(ctx, loaded, queries, settings, func(instance *puzzle.Instance, solution *answer.Solution) error {
 		a.finishMany(ctx, solution.Status)
 		if err := show(instance, solution); err != nil || time.Since(flushed) < screenInterval {
 			return err

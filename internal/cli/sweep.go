@@ -24,13 +24,13 @@ func (a *app) sweep() *cobra.Command {
 			"sweep counter --table distances.csv",
 		),
 	}
-	described, bounds := takePuzzle(cmd), a.takeLimits(cmd)
-	bounds.takeDir(cmd)
+	q := a.takePuzzle(cmd)
+	q.takeDir(cmd)
 	asJSON := takeJSON(cmd)
 	components := cmd.Flags().Bool("components", false, "also count the strongly connected components")
 	table := cmd.Flags().String("table", "", "write every state's distance to a CSV `FILE`, or with - to standard output")
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		switch dir := bounds.settings.Dir; {
+		switch dir := q.settings.Dir; {
 		case *table == safefile.Stdout && *asJSON:
 			return errors.New("--table - and --json both write to standard output; give --table a file's name")
 		case *table == safefile.Stdout:
@@ -39,23 +39,19 @@ func (a *app) sweep() *cobra.Command {
 			return errors.New("--table cannot be written in the folder of --dir, which holds only the search")
 		}
 		var instance *puzzle.Instance
-		if err := bounds.load(func() error {
-			spec, err := described.spec(args, bounds)
-			if err != nil {
-				return err
-			}
+		ctx, settings, err := q.prepare(args, func(spec *puzzle.Spec) (err error) {
 			if err := answer.CheckSweep(spec); err != nil {
 				return err
 			}
 			spec.Whole = a.cluster != nil
 			if instance, err = catalog.Pose(spec, true); err == nil {
-				bounds.settings.Executor, err = a.executor(bounds.context(), spec, bounds.settings.Dir)
+				q.settings.Executor, err = a.executor(q.context(), spec, q.settings.Dir)
 			}
 			return err
-		}); err != nil {
+		})
+		if err != nil {
 			return err
 		}
-		ctx, settings := bounds.begin()
 		census, err := sweepInto(ctx, *table, instance, settings, answer.Extras{Components: *components})
 		if err != nil {
 			return err
@@ -82,12 +78,7 @@ func sweepInto(ctx context.Context, name string, p *puzzle.Instance, s answer.Se
 	}
 	defer file.Discard()
 	table := report.NewTable(file)
-	extras.Row = func(state string, distance int) error {
-		if err := table.Row(state, distance); err != nil {
-			return file.Explain(err)
-		}
-		return nil
-	}
+	extras.Row = func(state string, distance int) error { return file.Explain(table.Row(state, distance)) }
 	census, err := answer.Sweep(ctx, p, s, extras)
 	if err != nil || census.States == 0 || census.Status == answer.GaveUp && interrupted(ctx) {
 		return census, err

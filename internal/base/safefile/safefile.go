@@ -87,10 +87,7 @@ func (f *File) Truncate(size int64) error {
 	if err == nil && f.path != "" {
 		err = f.file.Truncate(size)
 	}
-	if err != nil {
-		return f.Explain(err)
-	}
-	return nil
+	return f.Explain(err)
 }
 
 // Commit puts the new file in place.
@@ -106,10 +103,7 @@ func (f *File) Commit() error {
 	case f.path != "":
 		err = f.renameDraft()
 	}
-	if err != nil {
-		return f.Explain(err)
-	}
-	return nil
+	return f.Explain(err)
 }
 
 func (f *File) renameDraft() error {
@@ -141,25 +135,15 @@ func (f *File) Discard() {
 	}
 }
 
-// Explain words an error from writing f, without the temporary file's name.
+// Explain words an error from writing f, without the temporary file's name. Nil stays nil.
 func (f *File) Explain(err error) error {
+	if err == nil {
+		return nil
+	}
 	if inPath, ok := errors.AsType[*fs.PathError](err); ok {
 		err = inPath.Err
 	} else if inLink, ok := errors.AsType[*os.LinkError](err); ok {
 		err = inLink.Err
 	}
 	return fmt.Errorf("cannot write %s: %w", f.name, err)
-}
-
-// Write replaces the file at name with what fill writes.
-func Write(name string, fill func(io.Writer) error) error {
-	f, err := Create(name)
-	if err != nil {
-		return err
-	}
-	if err := fill(f); err != nil {
-		f.Discard()
-		return f.Explain(err)
-	}
-	return f.Commit()
 }

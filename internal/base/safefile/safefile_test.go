@@ -31,9 +31,13 @@ func withOld(t *testing.T) fs.FileInfo {
 	return old
 }
 
-func fill(w io.Writer) error {
-	_, err := io.WriteString(w, "new\n")
-	return err
+func write(name string) error {
+	f, err := Create(name)
+	if err != nil {
+		return err
+	}
+	_, _ = f.WriteString("new\n")
+	return f.Commit()
 }
 
 func expect(t *testing.T, name, want string) {
@@ -48,7 +52,7 @@ func expect(t *testing.T, name, want string) {
 
 func TestAFileIsReplacedAndKeepsItsPermissions(t *testing.T) {
 	old := withOld(t)
-	must(t, Write("old", fill), Write("fresh", fill))
+	must(t, write("old"), write("fresh"))
 	expect(t, "old", "new\n")
 	expect(t, "fresh", "new\n")
 	if now, _ := os.Stat("old"); now.Mode() != old.Mode() {
@@ -60,13 +64,11 @@ func TestAFailureLeavesTheOldFile(t *testing.T) {
 	withOld(t)
 	must(t, os.Symlink("old", "link"))
 	for _, name := range []string{"old", "link"} {
-		err := Write(name, func(w io.Writer) error {
-			_, _ = w.Write(make([]byte, 1<<20))
-			return io.ErrUnexpectedEOF
-		})
-		if !errors.Is(err, io.ErrUnexpectedEOF) {
-			t.Errorf("got %v", err)
-		}
+		f, err := Create(name)
+		must(t, err)
+		_, err = f.Write(make([]byte, 1<<20))
+		must(t, err)
+		f.Discard()
 		expect(t, "old", "old text\n")
 	}
 }
@@ -75,7 +77,7 @@ func TestLinksAreWrittenThrough(t *testing.T) {
 	old := withOld(t)
 	must(t, os.MkdirAll("a/b", 0o755), os.Symlink("a/b", "deep"), os.Symlink("../../old", "a/b/up"),
 		os.Symlink("deep/up", "link"), os.Symlink("deep/../later", "dangling"))
-	must(t, Write("link", fill), Write("dangling", fill))
+	must(t, write("link"), write("dangling"))
 	expect(t, "old", "new\n")
 	expect(t, "a/later", "new\n")
 	if now, _ := os.Stat("old"); !os.SameFile(old, now) {
@@ -98,7 +100,7 @@ func TestDescriptorsAreAddedTo(t *testing.T) {
 		names = append(names, fmt.Sprint("/proc/self/fd/", log.Fd()))
 	}
 	for _, name := range names {
-		must(t, Write(name, fill))
+		must(t, write(name))
 	}
 	expect(t, "old", "old text\n"+strings.Repeat("new\n", len(names)))
 }
@@ -109,7 +111,7 @@ func TestAPipeStaysAPipe(t *testing.T) {
 	reader, err := os.OpenFile("pipe", os.O_RDONLY|unix.O_NONBLOCK, 0)
 	must(t, err)
 	defer reader.Close()
-	must(t, Write("pipe", fill))
+	must(t, write("pipe"))
 	got, _ := io.ReadAll(reader)
 	if now, _ := os.Lstat("pipe"); string(got) != "new\n" || now.Mode().Type() != fs.ModeNamedPipe {
 		t.Errorf("read %q from a %v", got, now.Mode())

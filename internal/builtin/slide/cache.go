@@ -78,11 +78,13 @@ func (p plan) read(table []byte, file io.Reader) bool {
 
 // write ignores failure: the next process then builds the table again.
 func (p plan) write(table []byte) {
-	if path := p.path(); path != "" && os.MkdirAll(filepath.Dir(path), 0o755) == nil {
-		_ = safefile.Write(path, func(w io.Writer) error {
-			_, _ = w.Write(p.header(table))
-			_, err := w.Write(table)
-			return err
-		})
+	path := p.path()
+	if path == "" || os.MkdirAll(filepath.Dir(path), 0o755) != nil {
+		return
+	}
+	if file, err := safefile.Create(path); err == nil {
+		_, _ = file.Write(p.header(table)) // after a failure, Commit only discards
+		_, _ = file.Write(table)
+		_ = file.Commit()
 	}
 }
