@@ -3,6 +3,7 @@
 package answer
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -109,10 +110,7 @@ type Stats struct {
 }
 
 func statsOf(p *puzzle.Instance, s control.Stats) Stats {
-	if s.Engine == "" {
-		s.Engine = "none"
-	}
-	stats := Stats{s.Engine, s.Expanded, s.Seen, s.Memory, float64(s.Elapsed.Microseconds()) / 1e6, nil}
+	stats := Stats{cmp.Or(s.Engine, "none"), s.Expanded, s.Seen, s.Memory, float64(s.Elapsed.Microseconds()) / 1e6, nil}
 	if p.Script != nil {
 		stats.Compiled = new(p.Script.Compiled())
 	}

@@ -198,3 +198,11 @@ func statesOf(p *puzzle.Instance, keys []uint64) []string {
 func costOf(p *puzzle.Instance, units int64) json.Number {
 	return json.Number(decimal.Number{Digits: units, Places: p.Places}.String())
 }
+
+// Measure words a length, with its cost where moves have costs.
+func Measure(length int, cost json.Number, weighted bool) string {
+	if weighted {
+		return "cost " + string(cost) + ", in " + phrase.Count(length, "move")
+	}
+	return phrase.Count(length, "move")
+}

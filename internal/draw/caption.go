@@ -23,10 +23,8 @@ func captionLines(m *answer.Map) (lines []string) {
 		add("no solution found")
 	case s.Status == answer.GaveUp:
 		add("no solution found: " + s.Reason)
-	case s.Weighted:
-		add("cost " + string(s.Cost) + ", in " + phrase.Count(len(s.Moves), "move"))
 	default:
-		add(phrase.Count(len(s.Moves), "move"))
+		add(answer.Measure(len(s.Moves), s.Cost, s.Weighted))
 	}
 	if m.Solution != nil && m.Solution.Assumes != nil {
 		add(m.Solution.Assumes.String())

@@ -23,9 +23,9 @@ func (p *Printer) Audit(r *answer.AuditResult) {
 			return
 		}
 	case r.Unique:
-		p.Line("%s, with %s", p.paint(bold, "par "+measure(*r.Length, string(r.Cost), r.Weighted)), r.Rivals.Word("a unique solution"))
+		p.Line("%s, with %s", p.paint(bold, "par "+answer.Measure(*r.Length, r.Cost, r.Weighted)), r.Rivals.Word("a unique solution"))
 	default:
-		p.Line("%s, with %s optimal solutions", p.paint(bold, "par "+measure(*r.Length, string(r.Cost), r.Weighted)), phrase.Grouped(r.Count))
+		p.Line("%s, with %s optimal solutions", p.paint(bold, "par "+answer.Measure(*r.Length, r.Cost, r.Weighted)), phrase.Grouped(r.Count))
 	}
 	if reach := "play can reach " + phrase.Count(r.States, "state"); r.Unwinnable == 0 {
 		p.Line("%s, and can be won from every one", reach)
@@ -47,7 +47,7 @@ func (p *Printer) Audit(r *answer.AuditResult) {
 
 func (p *Printer) hardest(h answer.Hardest, weighted bool) {
 	const shown = 8
-	p.Line("\n%s: %s at par %s", p.paint(bold, "the hardest starts"), phrase.Count(h.Count, "state"), measure(h.Length, string(h.Cost), weighted))
+	p.Line("\n%s: %s at par %s", p.paint(bold, "the hardest starts"), phrase.Count(h.Count, "state"), answer.Measure(h.Length, h.Cost, weighted))
 	for line := range strings.Lines(h.Picture) {
 		p.Line("  %s", text.Harmless(strings.TrimSuffix(line, "\n")))
 	}
@@ -61,7 +61,7 @@ func provedOf(r *answer.AuditResult) string {
 	proved := "par is at least " + string(r.AtLeast)
 	switch {
 	case r.Solution != nil:
-		proved = "par is " + measure(*r.Length, string(r.Cost), r.Weighted)
+		proved = "par is " + answer.Measure(*r.Length, r.Cost, r.Weighted)
 	case r.Length != nil:
 		proved = "there is no solution"
 	}
@@ -71,18 +71,10 @@ func provedOf(r *answer.AuditResult) string {
 	return proved
 }
 
-// measure words a length, with its cost where moves have costs.
-func measure(length int, cost string, weighted bool) string {
-	if weighted {
-		return "cost " + cost + ", in " + phrase.Count(length, "move")
-	}
-	return phrase.Count(length, "move")
-}
-
 // Verdict prints the answer to check, and the steps up to any that went wrong.
 func (p *Printer) Verdict(v *answer.Verdict) {
 	defer p.assumes(v.Assumes)
-	mine := measure(v.Length, string(v.Cost), v.Weighted)
+	mine := answer.Measure(v.Length, v.Cost, v.Weighted)
 	switch v.Status {
 	case answer.Optimal:
 		p.verdict("optimal", mine)

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -27,9 +28,7 @@ func (p *panel) add(painted, plain string) {
 func (p *Printer) pictures(path answer.Path) {
 	panels, width := p.panels(path), 0
 	for _, panel := range panels {
-		for _, w := range panel.widths {
-			width = max(width, w)
-		}
+		width = max(width, slices.Max(panel.widths))
 	}
 	perRow := max(1, (p.style.Columns+gutter)/(width+gutter))
 	for first := 0; first < len(panels); first += perRow {

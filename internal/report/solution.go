@@ -41,11 +41,7 @@ func (p *Printer) Solution(s *answer.Solution) {
 }
 
 func (p *Printer) solved(s *answer.Solution) {
-	heading := phrase.Count(*s.Length, "move")
-	if s.Weighted {
-		heading = "cost " + string(s.Cost) + ", in " + heading
-	}
-	switch heading = p.paint(bold, heading); s.Count {
+	switch heading := p.paint(bold, answer.Measure(*s.Length, s.Cost, s.Weighted)); s.Count {
 	case "":
 		p.Line("%s", heading)
 	case "1":
