@@ -3,6 +3,7 @@ package script
 import (
 	"context"
 	"errors"
+	"sync"
 
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
@@ -68,33 +69,11 @@ func (Folder) Index(x, i starlark.Value) (starlark.Value, error) {
 
 // Slice is x[start:stop:step].
 func (f Folder) Slice(x, start, stop, step starlark.Value) (starlark.Value, error) {
-	whole, ok := x.(starlark.Sliceable)
-	by, err := 1, error(nil)
-	if step != starlark.None {
-		by, err = starlark.AsInt32(step)
-	}
-	if !ok || err != nil || by == 0 {
-		return nil, errUnfolded
-	}
-	n, ends := whole.Len(), [2]int{0, whole.Len()}
-	if by < 0 {
-		ends = [2]int{n - 1, -1}
-	}
-	least, most := min(ends[0], ends[1]), max(ends[0], ends[1])
-	for i, given := range []starlark.Value{start, stop} {
-		if given == starlark.None {
-			continue
-		}
-		if ends[i], err = starlark.AsInt32(given); err != nil {
-			return nil, err
-		}
-		if ends[i] < 0 {
-			ends[i] += n
-		}
-		ends[i] = min(max(ends[i], least), most)
-	}
-	if by > 0 && ends[1] < ends[0] || by < 0 && ends[0] < ends[1] {
-		ends[1] = ends[0]
-	}
-	return whole.Slice(ends[0], ends[1], by), nil
+	return f.Call(slicer(), starlark.Tuple{x, start, stop, step}, nil)
 }
+
+// slicer is a function, since Starlark exports no slicing of its own.
+var slicer = sync.OnceValue(func() starlark.Value {
+	fn, _ := starlark.EvalOptions(dialect, new(starlark.Thread), "", "lambda x, start, stop, step: x[start:stop:step]", nil) // it is valid
+	return fn
+})
