@@ -4,7 +4,6 @@ import (
 	"errors"
 	"math"
 	"math/bits"
-	"slices"
 
 	"github.com/fewest/fewest/internal/base/decimal"
 	"github.com/fewest/fewest/internal/base/text"
@@ -119,7 +118,7 @@ type link struct {
 // addLinks adds all of a file's edges. The graph is undirected if they all go both ways.
 func (r *reader) addLinks(links []link) {
 	if len(links) > 0 {
-		r.undirected = !slices.ContainsFunc(links, func(l link) bool { return !r.twoWay(l.twoWay) })
+		r.undirected = all(links, func(l link) bool { return r.twoWay(l.twoWay) })
 	}
 	for _, l := range links {
 		if r.addEdge(l.edge); r.twoWay(l.twoWay) && !r.undirected {

@@ -119,7 +119,7 @@ func (s *dotScanner) word() string {
 	}
 	word := string(s.advance(n))
 	digits := strings.Replace(strings.TrimPrefix(word, "-"), ".", "", 1)
-	isNumeral := digits != "" && strings.Trim(digits, "0123456789") == ""
+	isNumeral := isWhole(digits)
 	isName := isDOTLetter(word[0]) && !strings.Contains(word, ".")
 	if !isNumeral && !isName || s.at("-") && !s.at("->") && !s.at("--") {
 		s.invalid(s.line, "the name that begins "+text.Quote(word)+" needs quotes")

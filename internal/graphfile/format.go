@@ -57,12 +57,9 @@ func afterComments(head []byte) []byte {
 	}
 }
 
-// lineOf returns the line of the head at which its rest begins.
-func (r *reader) lineOf(rest []byte) int { return lineAt(r.head, int64(len(r.head)-len(rest))) }
-
 // firstRow returns the first line of the head's rest, parted at spaces.
 func (r *reader) firstRow(rest []byte) row {
 	first, _, _ := bytes.Cut(rest, []byte("\n"))
-	line := r.lineOf(rest)
+	line := lineAt(r.head, int64(len(r.head)-len(rest)))
 	return row{fields: strings.Fields(string(first)), line: line, end: line}
 }

@@ -39,7 +39,7 @@ func (r *reader) readJSON() {
 	} else {
 		j.object(root)
 	}
-	if r.edges == 0 && len(r.used) == 0 && len(r.names.texts.ends) == 0 {
+	if r.edges == 0 && r.nodes() == 0 {
 		r.fail(0, "the file has no nodes and no edges")
 	}
 }
@@ -55,8 +55,8 @@ func (j *jsonReader) lineOf(m member) int {
 }
 
 func (j *jsonReader) object(root member) {
-	all := root.members()
-	fields := j.withoutDirection(slices.Clone(all))
+	written := root.members()
+	fields := j.withoutDirection(slices.Clone(written))
 	links, nodes, inner := j.linksAmong(fields), find(fields, "nodes"), j.innerGraph(fields)
 	switch first := links.first(); {
 	case (links.raw != nil || nodes.raw != nil || inner.raw != nil) && nameEachOther(fields):
@@ -65,7 +65,7 @@ func (j *jsonReader) object(root member) {
 		for _, key := range []string{"graph", "attributes", "options"} {
 			j.withoutDirection(find(fields, key).members())
 		}
-		j.withoutDirection(all) // which has the last word
+		j.withoutDirection(written) // which has the last word
 		j.links(links.members(), j.nodes(nodes))
 	case find(fields, "adjacency").is('[') && nodes.is('['):
 		j.fail(0, "it is networkx's adjacency form; write it with node_link_data instead")
@@ -73,7 +73,7 @@ func (j *jsonReader) object(root member) {
 		j.fail(j.lineOf(nodes), `it has "nodes", but no list of "links" or "edges"`)
 	case isNPM(fields):
 		j.fail(0, `it is npm's tree of packages, where one name may be several versions; give "nodes" and "links", or lists of neighbours`)
-	case inner.is('{') && !allNumbers(inner.members()):
+	case inner.is('{') && !all(inner.members(), member.isNumber):
 		if start, target := find(fields, "start"), find(fields, "target"); start.raw != nil && target.raw != nil {
 			j.question = &Safe{Start: start.text(), Target: target.text()}
 		}
@@ -81,10 +81,6 @@ func (j *jsonReader) object(root member) {
 	default:
 		j.neighbourLists(fields)
 	}
-}
-
-func allNumbers(members []member) bool {
-	return !slices.ContainsFunc(members, func(m member) bool { return !m.isNumber() })
 }
 
 func (j *jsonReader) linksAmong(fields []member) member {

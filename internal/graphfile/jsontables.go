@@ -56,7 +56,7 @@ func (j *jsonReader) refuseTables(lists []member) {
 func (j *jsonReader) isMatrix(lists []member) (hasZero bool) {
 	for _, list := range lists {
 		cells := list.members()
-		if !list.is('{') || len(cells) != len(lists) || !allNumbers(cells) {
+		if !list.is('{') || len(cells) != len(lists) || !all(cells, member.isNumber) {
 			return false
 		}
 		for _, cell := range cells {

@@ -66,7 +66,7 @@ func TestLargeFile(t *testing.T) {
 			t.Fatal(err)
 		}
 		in := map[string][]plainEdge{}
-		for from := range g.All() {
+		for from := range g.Spellings() {
 			for _, e := range out[from] {
 				in[e.to] = append(in[e.to], plainEdge{to: from, weight: e.weight})
 			}

@@ -3,7 +3,6 @@ package graphfile
 import (
 	"errors"
 	"hash/maphash"
-	"iter"
 	"math/bits"
 	"runtime"
 	"strconv"
@@ -50,17 +49,6 @@ func (n *Names) Find(name string) (node int, ok bool) {
 	}
 	place, ok := n.texts.find(name)
 	return len(n.numbers) + int(place), ok
-}
-
-// All lists the names.
-func (n *Names) All() iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for node := range n.Len() {
-			if !yield(n.Name(node)) {
-				return
-			}
-		}
-	}
 }
 
 // plainNumber reads a small number with no sign and no leading zero: 007 is not 7.

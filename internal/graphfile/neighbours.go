@@ -47,8 +47,7 @@ func (r *reader) readNeighbours() {
 	}) || r.hasColons()
 	if colons {
 		separator, rows = wholeLines, r.sample(wholeLines)
-	}
-	if !colons {
+	} else {
 		r.refuseListsInCells(rows, 0, 1)
 	}
 	skipLines = max(skipLines, r.aboveNeighbours(rows, colons))

@@ -70,8 +70,8 @@ func (n *Names) WithAlias(label string) []string { return n.aliases[norm.NFC.Str
 // Spellings lists the names, and then the nodes' labels.
 func (n *Names) Spellings() iter.Seq[string] {
 	return func(yield func(string) bool) {
-		for name := range n.All() {
-			if !yield(name) {
+		for node := range n.Len() {
+			if !yield(n.Name(node)) {
 				return
 			}
 		}

@@ -43,7 +43,7 @@ func (r *reader) readEdgeRows() {
 	parse := r.rowParser(&l)
 	lines := r.readNamedRows(l.separator, l.skipLines, parse)
 	if r.edges < declared {
-		r.fail(lines, "the file ends after %s, but its header declares %s", phrase.Count(r.edges, "edge"), phrase.Grouped(declared))
+		r.checkCount(declared, lines)
 	}
 	if len(counts) > 0 {
 		r.settleCounts(&l, counts, parse)

@@ -100,12 +100,14 @@ func (s *server) answer(w http.ResponseWriter, r *http.Request, verb string) rep
 		return refusal(http.StatusBadRequest, fmt.Errorf("cannot read the request: %w", err))
 	}
 	_ = deadlines.SetReadDeadline(time.Time{})
+	asked, err := parseRequest(body)
+	if err != nil {
+		return refusal(http.StatusBadRequest, err)
+	}
 	if len(body) <= quickRequest {
-		if made, settled := s.try(r.Context(), verb, body); settled {
+		if made, settled := s.try(r.Context(), verb, asked); settled {
 			return made
 		}
-	} else if _, err := parseRequest(body); err != nil {
-		return refusal(http.StatusBadRequest, err)
 	}
 	if !s.children.enter(r.Context(), longestWait) {
 		return busy()
@@ -115,11 +117,7 @@ func (s *server) answer(w http.ResponseWriter, r *http.Request, verb string) rep
 }
 
 // try answers what is quick, and reports whether that settles the request.
-func (s *server) try(ctx context.Context, verb string, body []byte) (made reply, settled bool) {
-	r, err := parseRequest(body)
-	if err != nil {
-		return refusal(http.StatusBadRequest, err), true
-	}
+func (s *server) try(ctx context.Context, verb string, r *request) (made reply, settled bool) {
 	// A short graph file can stand for a huge graph.
 	if verb != "case" && (rules.IsFile(r.Puzzle) || r.Source != "") || !s.quick.enter(ctx, longestWait) {
 		return made, false

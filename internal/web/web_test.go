@@ -107,8 +107,12 @@ func TestWideStatesAreLeftToAChild(t *testing.T) {
 	// A million numbers lead to the target.
 	const wide = `{"puzzle":"counter","settings":{"ops":"*1000000,+1","mod":"1000000000000","to":"5000000"},"strategy":"bidirectional"}`
 	s := serverWith(ample)
+	asked, err := parseRequest([]byte(wide))
+	if err != nil {
+		t.Fatal(err)
+	}
 	for verb, want := range map[string]string{"graph": "more than 150 states", "position": `"state":"0"`, "watch": `"listed":false`} {
-		if made, settled := s.try(t.Context(), verb, []byte(wide)); settled || !strings.Contains(string(made.Body), "does not fit") {
+		if made, settled := s.try(t.Context(), verb, asked); settled || !strings.Contains(string(made.Body), "does not fit") {
 			t.Errorf("the server itself began on %s: %.200s", verb, made.Body)
 		}
 		if code, got := s.post(t.Context(), verb, wide); code != 200 || !strings.Contains(got, want) {

@@ -130,16 +130,14 @@ func (e *executor) leavePuzzle(job external.Job) error {
 func (e *executor) await(ctx context.Context, run client.WorkflowRun, job external.Job) error {
 	done := make(chan error, 1)
 	go func() { done <- run.Get(ctx, nil) }()
-	polls, checks := time.NewTicker(pollEvery), time.NewTicker(heartbeatTimeout)
-	defer polls.Stop()
-	defer checks.Stop()
+	polls, checks := time.Tick(pollEvery), time.Tick(heartbeatTimeout)
 	for events, told := int64(0), ""; ; {
 		select {
 		case err := <-done:
 			return err
-		case <-polls.C:
+		case <-polls:
 			job.Poll()
-		case <-checks.C:
+		case <-checks:
 			why := e.obstacle(ctx, run.GetID(), &events)
 			if why != "" && why != told {
 				e.notify("waiting, since " + why)

@@ -120,13 +120,11 @@ func (s *station) runPart(ctx context.Context, p part) error {
 func keepBeating(ctx context.Context) (stop func()) {
 	ctx, stop = context.WithCancel(ctx)
 	go func() {
-		beats := time.NewTicker(heartbeatEvery)
-		defer beats.Stop()
-		for {
+		for beats := time.Tick(heartbeatEvery); ; {
 			select {
 			case <-ctx.Done():
 				return
-			case <-beats.C:
+			case <-beats:
 				activity.RecordHeartbeat(ctx)
 			}
 		}

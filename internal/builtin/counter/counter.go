@@ -54,7 +54,10 @@ func load(spec *puzzle.Spec) (puzzle.Puzzle, error) {
 	if c.top, err = spec.Number("max", c.top); err != nil {
 		return nil, err
 	}
-	buttonSyntax := c.buttonSyntax()
+	buttonSyntax := puzzle.Syntax{IsState: func(string) bool { return false }, Has: func(value string) bool {
+		_, err := c.parseButton(value)
+		return err == nil
+	}}
 	items, err := spec.List("ops", buttonSyntax)
 	if _, given := spec.Setting("ops"); !given {
 		items, err = buttonSyntax.Split(nil, usualButtons, nil)
@@ -86,13 +89,6 @@ func noticeThousands(spec *puzzle.Spec) {
 			}
 		}
 	}
-}
-
-func (c *counter) buttonSyntax() puzzle.Syntax {
-	return puzzle.Syntax{IsState: func(string) bool { return false }, Has: func(value string) bool {
-		_, err := c.parseButton(value)
-		return err == nil
-	}}
 }
 
 func (c *counter) Syntax() puzzle.Syntax {

@@ -28,7 +28,7 @@ func TestNeighboursMatchComparingEveryPair(t *testing.T) {
 			for b := range states {
 				adjacent := differences(r.lettersOf(a), r.lettersOf(b)) == 1
 				if slices.Contains(next, b) != (adjacent && !r.isOutsider(b)) || slices.Contains(previous, b) != (adjacent && !r.isOutsider(a)) {
-					t.Fatalf("%s and %s in %v", r.format([]uint64{a}), r.format([]uint64{b}), r.words)
+					t.Fatalf("%s and %s in %v", string(r.lettersOf(a)), string(r.lettersOf(b)), r.words)
 				}
 			}
 		}

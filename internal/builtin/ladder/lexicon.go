@@ -127,8 +127,6 @@ func (r *rungs) lettersOf(word uint64) []rune {
 	return r.lexicon.lettersOf(word)
 }
 
-func (r *rungs) format(key []uint64) string { return string(r.lettersOf(key[0])) }
-
 func (r *rungs) space() kernel.Space {
 	space := kernel.Space{Width: 1, Size: uint64(len(r.words)) + 1, Concurrent: true, Reversible: r.outsider == nil}
 	space.Forward = kernel.Shared(kernel.NextFunc(func(dst, keys []uint64) []uint64 {

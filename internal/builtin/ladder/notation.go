@@ -20,7 +20,7 @@ type notation struct {
 	rungs  *rungs
 }
 
-func (n notation) Format(key []uint64) string { return n.rungs.format(key) }
+func (n notation) Format(key []uint64) string { return string(n.rungs.lettersOf(key[0])) }
 func (notation) MoveNames() []string          { return nil }
 
 func (n notation) Moves(from, to []uint64) []puzzle.Move {

@@ -40,13 +40,6 @@ type workerEstimator struct {
 	best, moves []int64
 }
 
-func (s pdbCache) guide(p *kernel.Problem, size shape, l layout, targets []board) {
-	if len(targets) == 0 || len(targets) > mostTargets {
-		return
-	}
-	p.Heuristic = &estimator{size: size, layout: l, cache: s, targets: targets}
-}
-
 // Estimator implements kernel.Heuristic.
 func (e *estimator) Estimator(context.Context) kernel.Estimator {
 	if e.placed == nil {

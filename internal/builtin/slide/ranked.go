@@ -19,7 +19,6 @@ const mostRanked = 16
 // A move along a row changes only the blank.
 type ranked struct {
 	shape
-	parity  int
 	tiles   int
 	orders  uint64              // how many orders of the tiles there are for each place of the blank
 	weights [mostRanked]uint64  // of each digit in a key
@@ -42,7 +41,7 @@ func (d divisor) split(x uint64) (quotient, remainder uint64) {
 }
 
 func newRanked(s shape, parity int) *ranked {
-	l := &ranked{shape: s, parity: parity, tiles: s.cells() - 1, orders: 1}
+	l := &ranked{shape: s, tiles: s.cells() - 1, orders: 1}
 	for i := l.tiles - 3; i >= 0; i-- {
 		l.weights[i], l.radixes[i] = l.orders, newDivisor(l.tiles-i)
 		l.orders *= uint64(l.tiles - i)

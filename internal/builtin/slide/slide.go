@@ -89,8 +89,8 @@ func (s *slide) Pose(q puzzle.Query) (*puzzle.Instance, error) {
 		p.Avoid = l.appendKey(p.Avoid, b)
 	}
 	p.Treelike, p.Connected = true, true
-	if !q.Saved {
-		s.tables.guide(&p.Problem, size, l, targets)
+	if !q.Saved && len(targets) > 0 && len(targets) <= mostTargets {
+		p.Heuristic = &estimator{size: size, layout: l, cache: s.tables, targets: targets}
 	}
 	return p, nil
 }
@@ -141,8 +141,18 @@ func (n notation) Picture(_ context.Context, key []uint64) (string, error) {
 	return n.size.picture(n.layout.board(key)), nil
 }
 
+// Moves names the step between two boards by the tile that slides, and which way.
 func (n notation) Moves(from, to []uint64) []puzzle.Move {
-	return []puzzle.Move{n.size.move(n.layout.board(from), n.layout.board(to))}
+	before, after, way := n.layout.board(from), n.layout.board(to), "right"
+	switch after.blank() - before.blank() {
+	case n.size.columns:
+		way = "up"
+	case -n.size.columns:
+		way = "down"
+	case 1:
+		way = "left"
+	}
+	return []puzzle.Move{{Name: fmt.Sprintf("tile %d %s", after[before.blank()], way), Cost: 1}}
 }
 
 func (notation) SpellMove(typed string) (string, bool) {
@@ -153,18 +163,4 @@ func (notation) SpellMove(typed string) (string, bool) {
 func (n notation) Define(rules io.Writer, _ kernel.Assumptions) string {
 	fmt.Fprintf(rules, "slide %v %d", n.size, n.parity)
 	return fmt.Sprintf("%v tiles", n.size)
-}
-
-// move names the step between two boards by the tile that slides, and which way.
-func (s shape) move(from, to board) puzzle.Move {
-	way := "right"
-	switch to.blank() - from.blank() {
-	case s.columns:
-		way = "up"
-	case -s.columns:
-		way = "down"
-	case 1:
-		way = "left"
-	}
-	return puzzle.Move{Name: fmt.Sprintf("tile %d %s", to[from.blank()], way), Cost: 1}
 }

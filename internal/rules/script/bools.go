@@ -33,9 +33,6 @@ func truth(v starlark.Value) starlark.Value {
 	return v
 }
 
-// Numbered returns a key with numbers for its bools, and whether it had any.
-func Numbered(key starlark.Value) (starlark.Value, bool) { return respell(key, number) }
-
 // respell applies number or truth throughout a key, and reports whether that changed it.
 func respell(key starlark.Value, change func(starlark.Value) starlark.Value) (starlark.Value, bool) {
 	tuple, ok := key.(starlark.Tuple)
@@ -66,7 +63,7 @@ func mixesBoolsAndNumbers(values starlark.Tuple) bool {
 	}
 	distinct := starlark.NewSet(len(values))
 	for _, v := range values {
-		v, _ = Numbered(v)
+		v, _ = respell(v, number)
 		_ = distinct.Insert(v) // one_of itself refuses what cannot be hashed
 	}
 	return distinct.Len() < len(values)

@@ -6,7 +6,6 @@ package script
 import (
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 
 	"go.starlark.net/starlark"
@@ -182,10 +181,6 @@ func (m *Move) base() int64 {
 		return m.Cost
 	}
 	return 0
-}
-
-func (m *Move) attempt(named bool) attempt {
-	return attempt{task: moving, most: math.MaxInt64 - m.base(), named: named}
 }
 
 func require(thread *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {

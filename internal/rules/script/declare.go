@@ -218,9 +218,11 @@ func numberOf(v starlark.Value) (decimal.Number, error) {
 // finish checks that the file has declared a whole puzzle, and freezes it.
 func (d *declarations) finish() error {
 	d.done = true
-	if name, ok := d.params.unused(); ok {
-		return option.Errorf("{set}: %s has no param %s%s", d.Name, text.Quote(name),
-			spelling.Hint(name, slices.Values(slices.Sorted(maps.Keys(d.params.declared)))))
+	for _, name := range d.params.order {
+		if !d.params.declared[name] {
+			return option.Errorf("{set}: %s has no param %s%s", d.Name, text.Quote(name),
+				spelling.Hint(name, slices.Values(slices.Sorted(maps.Keys(d.params.declared)))))
+		}
 	}
 	switch {
 	case d.Layout == nil:

@@ -2,6 +2,7 @@ package script
 
 import (
 	"fmt"
+	"slices"
 
 	"go.starlark.net/starlark"
 
@@ -100,9 +101,7 @@ func (f *freezer) parts(v starlark.Value) (parts []starlark.Value) {
 			}
 			return parts
 		}
-		for item := range starlark.Elements(v.(starlark.Iterable)) {
-			parts = append(parts, item)
-		}
+		return slices.Collect(starlark.Elements(v.(starlark.Iterable)))
 	}
 	return parts
 }

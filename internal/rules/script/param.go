@@ -40,15 +40,6 @@ func readSettings(settings []string, around Surroundings) (*params, error) {
 	return p, nil
 }
 
-func (p *params) unused() (string, bool) {
-	for _, name := range p.order {
-		if !p.declared[name] {
-			return name, true
-		}
-	}
-	return "", false
-}
-
 func (d *declarations) param(_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
 	var (
 		name     string

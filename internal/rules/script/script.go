@@ -10,7 +10,6 @@ import (
 	"io"
 	"maps"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -230,7 +229,7 @@ func (s *Script) hidden(bad *starlark.EvalError) (name string, line int) {
 	}
 	for _, frame := range bad.CallStack {
 		line = int(frame.Pos.Line)
-		call := regexp.MustCompile(`^\s*(\w+)\(`).FindStringSubmatch(s.line(line))
+		call := compiled(`^\s*(\w+)\(`).FindStringSubmatch(s.line(line))
 		if call != nil && s.Globals.Has(call[1]) && s.Predeclared.Has(call[1]) {
 			return call[1], line
 		}

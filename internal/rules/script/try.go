@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"math"
 	"slices"
 	"strings"
 
@@ -34,7 +35,7 @@ func (in *Interpreter) Explain(m *Move, key []uint64) iter.Seq[Try] { return in.
 func (in *Interpreter) move(m *Move, key []uint64, named bool) iter.Seq[Try] {
 	return func(yield func(Try) bool) {
 		t := in.thread
-		in.each(&m.Call, key, m.attempt(named), func(try Try) bool {
+		in.each(&m.Call, key, attempt{task: moving, most: math.MaxInt64 - m.base(), named: named}, func(try Try) bool {
 			if try.Cost = m.Cost; t.hasPaid {
 				try.Cost = m.base() + t.paid
 			}

@@ -26,9 +26,7 @@ var (
 	errLooked   = errors.New("this compares or hashes more than 20 million items at once, counting each as often as it is held, the most that a rule file can")
 )
 
-// WeighKey counts the items that hashing a value would meet, up to the limits on a key.
-func WeighKey(v starlark.Value) (int, error) { return weighKey(v, 0, 0) }
-
+// weighKey adds to a weight the items that hashing a value would meet, up to the limits on a key.
 func weighKey(v starlark.Value, weight, depth int) (_ int, err error) {
 	tuple, ok := v.(starlark.Tuple)
 	switch weight += len(tuple); {
@@ -47,7 +45,7 @@ func checkKey(v starlark.Value) error {
 	if _, ok := v.(starlark.Tuple); !ok {
 		return nil
 	}
-	_, err := WeighKey(v)
+	_, err := weighKey(v, 0, 0)
 	return err
 }
 
@@ -97,7 +95,7 @@ func (t *thread) checkKeys(v starlark.Value, paired bool) error {
 		if pair, ok := sequenceOf(key); ok && paired && pair.Len() > 0 {
 			key = pair.Index(0)
 		}
-		weight, err := WeighKey(key)
+		weight, err := weighKey(key, 0, 0)
 		if err == nil && weight > checkSteps {
 			err = t.lookAt(weight)
 		}

@@ -95,11 +95,8 @@ func (d *Domain) count() float64 {
 	return count
 }
 
-// ValueOfRank returns the value that a bit stands for. The domain is a BitSet, or its Of.
+// ValueOfRank returns the value that a bit stands for. The domain is a BitSet's Of.
 func (d *Domain) ValueOfRank(r int) starlark.Value {
-	if d.Kind == BitSet {
-		d = d.Of
-	}
 	slots := d.appendSizes(nil)
 	for i, size := range slices.Backward(slots) {
 		r, slots[i] = r/int(size), int64(r)%size

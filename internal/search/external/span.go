@@ -134,12 +134,9 @@ func blocksIn(spans []span) (blocks int) {
 }
 
 // shareOf returns one of some nearly equal parts of spans.
-func shareOf(spans []span, part, parts int) []span {
+func shareOf(spans []span, part, parts int) (some []span) {
 	total := blocksIn(spans)
-	return blocksBetween(spans, total*part/parts, total*(part+1)/parts)
-}
-
-func blocksBetween(spans []span, from, to int) (some []span) {
+	from, to := total*part/parts, total*(part+1)/parts
 	for _, s := range spans {
 		length := s.to - s.from
 		if from < min(to, length) && to > 0 {
