@@ -60,6 +60,7 @@ func (c *compiler) choose(items value) value {
 	}
 	counter := c.Var(prog.Range{Hi: max(c.Range(n).Hi, 1)})
 	c.Set(counter, c.Const(0))
+	c.burn(c.With(prog.Mul, c.With(prog.Add, n, 1), tryFuel))
 	c.openChoice()
 	i := c.Copy(counter)
 	c.escapeIf(c.Do(prog.AtMost, n, i), c.reject)
@@ -71,7 +72,6 @@ func (c *compiler) choose(items value) value {
 func (c *compiler) openChoice() {
 	trail, top := c.Copy(c.trail), c.Copy(c.top)
 	c.choices = append(c.choices, choice{c.Loop(), c.Label(prog.Reject), trail, top})
-	c.burn(tryFuel)
 }
 
 // A try burns this much, so that the interpreter is asked before a move can have too many.
@@ -96,6 +96,7 @@ func (c *compiler) beginReplay() {
 	c.replay = &replay{c.Var(addresses), c.Var(addresses)}
 	c.Set(c.replay.kept, c.Const(0))
 	c.openChoice()
+	c.burn(c.Const(tryFuel))
 	c.Set(c.replay.made, c.Const(0))
 	c.reject = c.choices[0].next
 }

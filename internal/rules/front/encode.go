@@ -124,7 +124,7 @@ func (c *compiler) encodeRow(dst []prog.Reg, d *state.Domain, row value, encode 
 			if m, ok := packed[i].(maybe); ok {
 				present = m.present
 			}
-		} else if l, ok := row.(list); ok && l.virtual == nil && d.Kind != state.Set && i < mostUnrolled && c.holdsSlots(l.class.root(), d.Of) {
+		} else if l, ok := row.(list); ok && l.virtual == nil && !c.isSteady(l.class) && d.Kind != state.Set && i < mostUnrolled && c.holdsSlots(l.class.root(), d.Of) {
 			// It may be read past the list's end, which is never the end of memory.
 			dst = append(dst, c.Select(present, c.Load(c.addressOfItem(l, 0), 8*i, prog.Range{Hi: d.Of.Size - 1}), 0))
 			continue

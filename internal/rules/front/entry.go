@@ -41,6 +41,7 @@ type invocation struct {
 	replay       *replay
 	paid         *cell // whether pay has been called, and with how much
 	iterated     []*class
+	writes       []write
 	last         syntax.Stmt
 	isLast       bool
 
@@ -81,12 +82,14 @@ func (c *compiler) batch(rolled bool) {
 	c.unpack(c.With(prog.Add, c.With(prog.Mul, from, 8*int64(c.Layout.Width)), r.keys))
 	c.bail = done
 	c.readState()
+	stores := c.Later()
 	at := target{from: from, top: c.Copy(c.top), full: done}
 	if calls := eval.CallsOf(c.Script, c.role); !rolled || !c.rollMoves(at) {
 		for i, one := range calls {
 			c.scalarCall(at, []*script.Call{one}, c.Const(int64(i)), func() []value { return c.liftAll(one.Args) })
 		}
 	}
+	c.On(stores, c.storeState)
 	c.Jump(states)
 	c.EndLoop()
 	c.Mark(done)
@@ -105,7 +108,7 @@ func (c *compiler) readState() {
 		c.node = f.Name
 		field := c.newCell()
 		field.value = c.decode(c.here(), f.Domain, c.slots[f.Slot:], false)
-		c.fields, c.first = append(c.fields, field), append(c.first, field.value)
+		c.fields = append(c.fields, field)
 	}
 	c.unpacking = false
 	for k := range c.inState {
@@ -116,6 +119,7 @@ func (c *compiler) readState() {
 // A target is what the calls on one state share.
 type target struct {
 	from, top prog.Reg
+	left      prog.Reg   // the moves of the word in hand that are still to be tried, if they are rolled
 	full      prog.Label // where to go if there is no room for a record
 }
 
@@ -194,9 +198,9 @@ func (c *compiler) record(at target, number, v prog.Reg, key []prog.Reg) {
 	c.Set(c.out, c.With(prog.Add, out, c.recordBytes()))
 }
 
-// burn charges for a turn of a loop.
-func (c *compiler) burn(fuel int) {
-	spent := c.With(prog.Add, c.Copy(c.spent), int64(max(fuel, 1)))
+// burn charges for work that could go on for long.
+func (c *compiler) burn(fuel prog.Reg) {
+	spent := c.Do(prog.Add, c.Copy(c.spent), fuel)
 	c.Set(c.spent, spent)
 	c.JumpIf(c.Do(prog.Less, c.fuel, spent), c.bail)
 }

@@ -39,6 +39,7 @@ type Compiler struct {
 	*script.Script
 	folder      script.Folder
 	pools       *pools
+	places      []place
 	domains     map[*state.Domain]*pool
 	costs       []*prog.Table                  // of each move, where it does not pay and where it does
 	definitions map[[2]int32]*resolve.Function // by line and column
@@ -46,7 +47,7 @@ type Compiler struct {
 
 // New returns a compiler.
 func New(s *script.Script) *Compiler {
-	c := &Compiler{s, s.NewFolder(), newPools(), map[*state.Domain]*pool{}, nil, map[[2]int32]*resolve.Function{}}
+	c := &Compiler{s, s.NewFolder(), newPools(), placesOf(s.Layout), map[*state.Domain]*pool{}, nil, map[[2]int32]*resolve.Function{}}
 	syntax.Walk(s.Tree, func(node syntax.Node) bool {
 		var fn any
 		switch node := node.(type) {
@@ -143,10 +144,16 @@ type compiler struct {
 	// The state.
 	key0, digits, slots []prog.Reg
 	fields              []*cell
-	first               []value // of each field
+	keyAddress          prog.Reg
 	decoded             map[constant][]prog.Reg
 	inState             map[*class]bool
 	unpacking           bool
+	residents           []resident
+	entries             map[*class][]entry
+	unpacked            map[int64]prog.Reg // the words of steady classes, by address
+	unstored            []word
+	loaded              map[*class]bool
+	keyReads            map[*class]int
 
 	// The memory.
 	regions         regions
@@ -195,6 +202,7 @@ func (c *Compiler) passes(role eval.Role, flat bool, write func(*compiler)) (las
 		last = &compiler{
 			Compiler: c, Builder: prog.NewBuilder(c.pools.Tables), facts: learnt, role: role, flat: flat, gaps: map[*script.Call]Gap{},
 			iterables: map[any]bool{}, uses: map[any]use{}, decoded: map[constant][]prog.Reg{}, inState: map[*class]bool{}, laidOut: map[string]*prog.Table{},
+			entries: map[*class][]entry{}, unpacked: map[int64]prog.Reg{}, loaded: map[*class]bool{}, keyReads: map[*class]int{},
 			scope: scope{frame: &frame{closure: &closure{}, site: &learnt.root}, copies: 1},
 		}
 		last.none = last.lift(starlark.None).(constant)

@@ -82,6 +82,10 @@ func (c *compiler) eachByIndex(v value, body func(item value)) {
 func (c *compiler) eachInSpan(s span, body func(item value)) {
 	start, stop := c.use(s.start), c.use(s.stop)
 	all := prog.Range{Lo: c.Range(start).Lo, Hi: c.Range(stop).Hi}
+	if turns := c.Range(c.length(s)).Hi; !c.flat && turns <= mostPeeled && int(turns)*c.copies <= mostUnrolled && all.Within(-1<<61, 1<<61) {
+		c.peel(s, turns, body)
+		return
+	}
 	if !c.flat || s.step != 1 || all.Hi >= all.Lo && all.Size() > mostPickedFlat {
 		c.count(start, stop, s.step, func(i prog.Reg) { body(c.integer(i)) })
 		return
@@ -91,6 +95,24 @@ func (c *compiler) eachInSpan(s span, body func(item value)) {
 		items = append(items, maybe{c.Do(prog.And, c.With(prog.AtMost, start, i), c.Do(prog.Less, c.Const(i), stop)), c.integer(c.Const(i))})
 	}
 	c.unroll(items, body)
+}
+
+// A loop whose turns depend on the state is unrolled if it has at most this many.
+const mostPeeled = 6
+
+func (c *compiler) peel(s span, turns int64, body func(item value)) {
+	c.copies *= max(1, int(turns))
+	c.breakable(func(end *label) {
+		for turn := range turns {
+			i := c.With(prog.Add, c.use(s.start), turn*s.step)
+			if s.step > 0 {
+				c.jumpIf(c.Do(prog.AtMost, c.use(s.stop), i), end, nil)
+			} else {
+				c.jumpIf(c.Do(prog.AtMost, i, c.use(s.stop)), end, nil)
+			}
+			body(c.integer(i))
+		}
+	})
 }
 
 func (c *compiler) eachInConstant(k constant, body func(item value)) {

@@ -33,19 +33,20 @@ func (c *compiler) newList(at *site, as flavour, items []value) list {
 	c.admit(at.lists, c.join(shapes...))
 	k, room := at.lists.root(), n
 	if c.made(k); k.resized {
-		room = max(n+1, firstRoom)
+		room = max(n+1, firstRoom, (n+mostWrites)*prog.Bit(c.unpacking))
 	}
 	l := list{flavour: as, class: k, address: c.allocate(c.Const(max(8, room*k.stride()) + headBytes*prog.Bit(!k.isFixed())))}
 	first := l.address
 	if !k.isFixed() {
 		first = c.With(prog.Add, l.address, headBytes)
-		c.Store(l.address, headLength, c.Const(n))
-		c.Store(l.address, headItems, first)
-		c.Store(l.address, headRoom, c.Const(room))
+		if c.initialise(lengthOf(l), c.Const(n)); !c.isSteady(k) {
+			c.Store(l.address, headItems, first)
+			c.Store(l.address, headRoom, c.Const(room))
+		}
 	}
 	for i, item := range items {
 		for at, word := range c.words(nil, c.settle(item), k.item, nil) {
-			c.Store(first, int64(i)*k.stride()+8*int64(at), word)
+			c.initialise(c.wordAt(k, first, int64(i)*k.stride()+8*int64(at)), word)
 		}
 	}
 	return l
@@ -130,7 +131,7 @@ func (c *compiler) length(v value) prog.Reg {
 		if k := v.class.root(); k.isFixed() {
 			return c.Const(k.length.Hi)
 		}
-		return c.Load(v.address, headLength, v.class.root().length)
+		return c.load(lengthOf(v), v.class.root().length)
 	}
 	c.fail()
 	return 0
@@ -138,7 +139,9 @@ func (c *compiler) length(v value) prog.Reg {
 
 func (c *compiler) addressOfItem(l list, i prog.Reg) prog.Reg {
 	k, first := l.class.root(), l.address
-	if !k.isFixed() {
+	if !k.isFixed() && c.isSteady(k) {
+		first = c.With(prog.Add, first, headBytes)
+	} else if !k.isFixed() {
 		first = c.Load(l.address, headItems, addresses)
 	}
 	return c.Do(prog.Add, first, c.With(prog.Mul, i, k.stride()))
@@ -201,19 +204,41 @@ func (c *compiler) loadItem(l list, i prog.Reg) value {
 	address := c.addressOfItem(l, i)
 	var words []prog.Reg
 	for at, r := range k.item.ranges(nil) {
-		words = append(words, c.Load(address, 8*int64(at), r))
+		word, fixed := c.fixedItem(l, i, 8*int64(at))
+		if !fixed {
+			word = c.load(c.wordAt(k, address, 8*int64(at)), r)
+		}
+		if c.keepsRanges(k) {
+			return c.integer(word)
+		}
+		c.Narrow(word, r)
+		words = append(words, word)
 	}
 	return c.build(k.item, &words)
+}
+
+// keepsRanges reports whether a class has integers whose writes are in registers, so that it need not admit them.
+func (c *compiler) keepsRanges(k *class) bool {
+	return c.isSteady(k) && k.root().item.kind == ofInteger
+}
+
+// put sets an item of a list in memory.
+func (c *compiler) put(l list, i prog.Reg, to value) {
+	to = c.settle(to)
+	address := c.addressOfItem(l, i)
+	if n, isInteger := to.(integer); isInteger && c.keepsRanges(l.class) && c.defers(c.wordAt(l.class, address, 0), n.reg) {
+		return
+	}
+	c.admit(l.class, c.shapeOf(to, nil))
+	for at, word := range c.words(nil, to, l.class.root().item, nil) {
+		c.overwrite(c.wordAt(l.class, address, 8*int64(at)), word)
+	}
 }
 
 func (c *compiler) setItem(l list, i prog.Reg, to value) {
 	if l.virtual == nil {
 		c.changing(l.class, l.address)
-		c.admit(l.class, c.shapeOf(c.settle(to), nil))
-		address := c.addressOfItem(l, i)
-		for at, word := range c.words(nil, c.settle(to), l.class.root().item, nil) {
-			c.overwrite(l.class, address, 8*int64(at), word)
-		}
+		c.put(l, i, to)
 		return
 	}
 	items, plain := c.plainItems(l.virtual)
@@ -233,20 +258,29 @@ func (c *compiler) push(l list, item value) {
 		c.setItems(l.virtual, append(slices.Clone(c.itemsOn(l.virtual, nil)), item))
 		return
 	}
-	c.changing(l.class, l.address)
-	c.learnLength(l.class, prog.Range{Hi: longestList}, true)
-	c.admit(l.class, c.shapeOf(c.settle(item), nil))
-	k, n := l.class.root(), c.length(l)
-	roomy, known := c.Label(prog.Plain), c.Known()
-	c.JumpIf(c.Do(prog.Less, n, c.Load(l.address, headRoom, k.length)), roomy)
-	c.grow(l, n)
-	c.forget(known)
-	c.Mark(roomy)
-	address := c.addressOfItem(l, n)
-	for at, word := range c.words(nil, c.settle(item), k.item, nil) {
-		c.overwrite(k, address, 8*int64(at), word) // an item that was popped may be needed again
+	c.resizing(l)
+	n := c.length(l)
+	if !c.isSteady(l.class) {
+		roomy, known := c.Label(prog.Plain), c.Known()
+		c.JumpIf(c.Do(prog.Less, n, c.Load(l.address, headRoom, l.class.root().length)), roomy)
+		c.grow(l, n)
+		c.forget(known)
+		c.Mark(roomy)
 	}
-	c.overwrite(k, l.address, headLength, c.With(prog.Add, n, 1))
+	c.put(l, n, item) // by way of the trail, since an item that was popped may be needed again
+	c.overwrite(lengthOf(l), c.With(prog.Add, n, 1))
+}
+
+// resizing is changing, for a list's length.
+func (c *compiler) resizing(l list) {
+	if c.changing(l.class, l.address); c.loops > 0 {
+		c.unsettle(l.class)
+	}
+	length := prog.Range{Hi: longestList}
+	if c.isSteady(l.class) {
+		length = l.class.root().length
+	}
+	c.learnLength(l.class, length, true)
 }
 
 // grow moves a full list's items to where there is four times the room.
@@ -262,16 +296,19 @@ func (c *compiler) grow(l list, n prog.Reg) {
 		c.Store(c.Do(prog.Add, fresh, at), 0, c.Load(c.Do(prog.Add, old, at), 0, prog.Any))
 		c.Set(offset, c.With(prog.Add, at, 8))
 	})
-	c.overwrite(k, l.address, headItems, fresh)
-	c.overwrite(k, l.address, headRoom, c.With(prog.Mul, n, 4))
+	c.overwrite(c.wordAt(k, l.address, headItems), fresh)
+	c.overwrite(c.wordAt(k, l.address, headRoom), c.With(prog.Mul, n, 4))
 }
 
 // truncate shortens a list to a length.
 func (c *compiler) truncate(l list, n prog.Reg) {
 	if l.virtual == nil {
-		c.changing(l.class, l.address)
-		c.learnLength(l.class, prog.Range{Hi: longestList}, true)
-		c.overwrite(l.class, l.address, headLength, n)
+		if c.resizing(l); n != c.With(prog.Add, c.length(l), -1) {
+			c.unsettle(l.class)
+		} else if c.isSteady(l.class) {
+			c.blank(l, n)
+		}
+		c.overwrite(lengthOf(l), n)
 		return
 	}
 	items, plain := c.plainItems(l.virtual)

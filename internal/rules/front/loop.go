@@ -1,14 +1,22 @@
 package front
 
 import (
+	"math"
 	"slices"
 
 	"github.com/fewest/fewest/internal/rules/prog"
 )
 
+const (
+	endless = math.MaxInt64
+	// A loop that is sure to take no more than this burns no fuel of its own, and counts as straight code.
+	mostUnburnt = 512
+)
+
 // loop compiles code that runs again and again, until it jumps out. It goes over the
 // body until it knows the shape of every cell that one turn hands to the next.
-func (c *compiler) loop(body func(next *label)) {
+// It has at most so many turns.
+func (c *compiler) loop(turns int64, body func(next *label)) {
 	if c.flat {
 		panic(abandon("it has a loop"))
 	}
@@ -69,13 +77,20 @@ func (c *compiler) loop(body func(next *label)) {
 		for i, ch := range turn {
 			c.set(ch.cell, atStart[i])
 		}
+		fuel := int64(max(c.nodes-nodes, 1))
+		brief := turns <= mostUnburnt/fuel
+		if brief {
+			c.nodes += int(turns * fuel)
+		}
 		for _, e := range next.edges {
 			c.On(e.code, func() {
 				var words []prog.Reg
 				for _, one := range carried {
 					words = c.words(words, e.valueOf(one), shapes[one], e)
 				}
-				c.burn(c.nodes - nodes)
+				if !brief {
+					c.burn(c.Const(fuel))
+				}
 				c.assignAll(vars, words)
 			})
 		}
@@ -121,7 +136,7 @@ func (c *compiler) count(start, stop prog.Reg, step int64, body func(i prog.Reg)
 	}
 	c.Set(counter, start)
 	c.block(func(end *label) value {
-		c.loop(func(*label) {
+		c.loop(c.Range(counter).Size(), func(*label) {
 			i := c.Copy(counter)
 			if step > 0 {
 				c.jumpIf(c.Do(prog.AtMost, stop, i), end, nil)

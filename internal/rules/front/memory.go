@@ -35,12 +35,13 @@ func (s *site) child(key any) *site {
 func (c *compiler) here() *site { return c.frame.site.child(c.node) }
 
 type class struct {
-	parent  *class
-	item    *shape
-	growths int
-	length  prog.Range // of a list
-	resized bool
-	frozen  bool // some are constants, which must not be changed
+	parent   *class
+	item     *shape
+	growths  int
+	length   prog.Range // of a list
+	resized  bool
+	unsteady bool // some are in the state, and are changed in memory
+	frozen   bool // some are constants, which must not be changed
 
 	// An item's range that keeps growing is taken all the way for one pass, and then back to what was seen in that.
 	seen           *shape
@@ -79,6 +80,8 @@ func (c *compiler) made(k *class) {
 	}
 	if c.unpacking {
 		c.inState[k] = true
+	} else {
+		c.unsettle(k)
 	}
 }
 
@@ -92,7 +95,7 @@ func (c *compiler) unify(a, b *class) {
 	if b.domain != nil && !a.item.equal(b.item) {
 		panic(gap("a variable that may be either of two fields' sets"))
 	}
-	b.parent, c.dirty = a, true
+	b.parent, a.unsteady, c.dirty = a, a.unsteady || b.unsteady, true
 	a.length, a.resized, a.frozen, a.ordered = a.length.Union(b.length), a.resized || b.resized, a.frozen || b.frozen, a.ordered || b.ordered
 	c.admit(a, b.item)
 }
@@ -199,17 +202,20 @@ func (c *compiler) allocate(bytes prog.Reg) prog.Reg {
 const trailBytes = 24
 
 // overwrite sets a word of something that was there before. If it is older than the last choice, that is noted on the trail.
-func (c *compiler) overwrite(k *class, address prog.Reg, offset int64, word prog.Reg) {
-	if k = k.root(); !c.unpacking && (c.inState[k] || c.inCall(k).epoch < len(c.choices)) {
-		entry, at := c.Copy(c.trail), c.With(prog.Add, address, offset)
+func (c *compiler) overwrite(w word, to prog.Reg) {
+	if c.defers(w, to) {
+		return
+	}
+	if k := w.class.root(); !c.unpacking && (c.inState[k] || c.inCall(k).epoch < len(c.choices)) {
+		entry := c.Copy(c.trail)
 		c.JumpIf(c.Do(prog.AtMost, c.Const(c.regions.decisions-trailBytes), entry), c.bail)
-		c.Store(entry, 0, at)
-		c.Store(entry, 8, c.Load(at, 0, prog.Any))
-		c.Store(entry, 16, word)
+		c.Store(entry, 0, w.address)
+		c.Store(entry, 8, c.Load(w.address, 0, prog.Any))
+		c.Store(entry, 16, to)
 		c.Set(c.trail, c.With(prog.Add, entry, trailBytes))
 		c.trailed = true
 	}
-	c.Store(address, offset, word)
+	c.Store(w.address, 0, to)
 }
 
 // spin compiles a loop of the compiler's own, which changes no cell and is sure to end.

@@ -42,27 +42,32 @@ func (c *compiler) rollMoves(at target) bool {
 		c.Store(0, c.regions.moves+8*word, c.Const(1<<min(int64(len(c.Moves))-64*word, 64)-1))
 	}
 	next := c.Var(prog.Range{Hi: c.moveWords()})
+	at.left = c.Var(prog.Any)
 	c.Set(next, c.Const(0))
 	c.spin(func(done prog.Label) {
-		word, empty, again := c.Copy(next), c.Label(prog.Plain), c.Label(prog.Plain)
+		word := c.Copy(next)
 		c.escapeIf(c.With(prog.Equal, word, c.moveWords()), done)
-		address := c.With(prog.Shl, word, 3)
-		left := c.Load(address, c.regions.moves, prog.Any)
-		c.JumpIf(c.With(prog.Equal, left, 0), empty)
-		c.Store(address, c.regions.moves, c.Do(prog.And, left, c.With(prog.Sub, left, 1)))
-		move := c.Do(prog.Add, c.With(prog.Shl, word, 6), c.Do(prog.Lowest, left, 0))
-		c.Narrow(move, prog.Range{Hi: int64(len(c.Moves) - 1)})
-		group := c.Lookup(c.pools.Of(groupOf), move)
-		for g, numbers := range groups {
-			other := c.Label(prog.Plain)
-			c.JumpIf(c.With(prog.Unequal, group, int64(g)), other)
-			c.rolledCall(at, numbers, move)
-			c.Jump(again)
-			c.Mark(other)
-		}
-		c.Mark(empty)
 		c.Set(next, c.With(prog.Add, word, 1))
-		c.Mark(again)
+		c.Set(at.left, c.Load(c.With(prog.Shl, word, 3), c.regions.moves, prog.Any))
+		first := c.With(prog.Shl, word, 6)
+		c.spin(func(empty prog.Label) {
+			left, again := c.Copy(at.left), c.Label(prog.Plain)
+			c.JumpIf(c.With(prog.Equal, left, 0), empty)
+			c.Set(at.left, c.Do(prog.And, left, c.With(prog.Sub, left, 1)))
+			move := c.Do(prog.Add, first, c.Do(prog.Lowest, left, 0))
+			c.Narrow(move, prog.Range{Hi: int64(len(c.Moves) - 1)})
+			group := c.Lookup(c.pools.Of(groupOf), move)
+			for g, numbers := range groups {
+				other := c.Label(prog.Plain)
+				if g < len(groups)-1 {
+					c.JumpIf(c.With(prog.Unequal, group, int64(g)), other)
+				}
+				c.rolledCall(at, numbers, move)
+				c.Jump(again)
+				c.Mark(other)
+			}
+			c.Mark(again)
+		})
 	})
 	return true
 }
@@ -90,36 +95,47 @@ func (c *compiler) rolledCall(at target, numbers []int64, move prog.Reg) {
 	for _, r := range c.Rejections(prog.Moves{
 		From: from, Number: move, Numbers: numbers, Reject: c.reject, Bail: c.bail, Ignored: []prog.Reg{c.top, c.trail, c.out, c.spent, c.fuel},
 	}) {
-		c.On(r.Edge, func() { c.dropClass(r.Sorting, numbers, move) })
+		c.On(r.Edge, func() { c.dropClass(at, r.Sorting, numbers, move) })
 	}
 }
 
-// dropClass takes a move's class from those that are left, where that is less work than trying them.
-func (c *compiler) dropClass(s *prog.Sorting, numbers []int64, move prog.Reg) {
-	first, span := slices.Repeat([]int64{-1}, s.Count), int64(1)
-	for i, n := range numbers {
-		if first[s.Class[i]] < 0 {
-			first[s.Class[i]] = n / 64
-		}
-		span = max(span, n/64-first[s.Class[i]]+1)
-	}
-	if int64(len(numbers)/s.Count) < 2+span {
+// dropClass takes a move's class from those that are left. It leaves those in later words, unless they are in many.
+func (c *compiler) dropClass(at target, s *prog.Sorting, numbers []int64, move prog.Reg) {
+	if s.Count == len(numbers) {
 		return
 	}
-	classOf, masks := make([]int64, len(c.Moves)), make([]int64, int64(s.Count)*span)
+	type part struct{ class, word int64 }
+	masks, first, span := map[part]int64{}, map[int64]int64{}, int64(1)
 	for i, n := range numbers {
-		class := s.Class[i]
+		if _, met := first[s.Class[i]]; !met {
+			first[s.Class[i]] = n / 64
+		}
+		masks[part{s.Class[i], n / 64}] |= 1 << (n % 64)
+		span = max(span, n/64-first[s.Class[i]]+1)
+	}
+	others := make([]int64, len(c.Moves))
+	for i, n := range numbers {
+		others[n] = ^masks[part{s.Class[i], n / 64}]
+	}
+	c.Set(at.left, c.Do(prog.And, c.Copy(at.left), c.Lookup(c.pools.Of(others), move)))
+	if words := int64(len(masks) / s.Count); words < 2 || 4*words < span {
+		return
+	}
+	rows, starts, rowOf := make([]int64, s.Count), make([]int64, len(c.Moves)), make([]int64, len(c.Moves))
+	for class := range int64(s.Count) {
+		row := make([]int64, span)
 		first[class] = min(first[class], c.moveWords()-span)
-		classOf[n] = class
-		masks[class*span+n/64-first[class]] |= 1 << (n % 64)
+		for i := range span {
+			row[i] = ^masks[part{class, first[class] + i}]
+		}
+		rows[class] = c.addData(row)
 	}
-	for i := range masks {
-		masks[i] = ^masks[i]
+	for i, n := range numbers {
+		starts[n], rowOf[n] = 8*first[s.Class[i]], rows[s.Class[i]]
 	}
-	class := c.Lookup(c.pools.Of(classOf), move)
-	address, row := c.With(prog.Shl, c.Lookup(c.pools.Of(first), class), 3), c.With(prog.Mul, class, span)
+	start, row := c.Lookup(c.pools.Of(starts), move), c.Lookup(c.pools.Of(rowOf), move)
 	for word := range span {
-		at := c.regions.moves + 8*word
-		c.Store(address, at, c.Do(prog.And, c.Load(address, at, prog.Any), c.Lookup(c.pools.Of(masks), c.With(prog.Add, row, word))))
+		offset := c.regions.moves + 8*word
+		c.Store(start, offset, c.Do(prog.And, c.Load(start, offset, prog.Any), c.Load(row, 8*word, prog.Any)))
 	}
 }

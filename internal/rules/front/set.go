@@ -59,18 +59,19 @@ func (c *compiler) newSet(at *site) value {
 	c.made(k)
 	s := bitSet{c.allocate(c.Const(8 * k.item.setWords())), k}
 	if n := k.item.setWords(); n > mostSetWords {
+		c.unsettle(k)
 		c.count(c.Const(0), c.Const(8*n), 8, func(i prog.Reg) { c.Store(c.Do(prog.Add, s.address, i), 0, c.Const(0)) })
 		return s
 	}
 	for i := range k.item.setWords() {
-		c.Store(s.address, 8*i, c.Const(0))
+		c.initialise(c.wordAt(k, s.address, 8*i), c.Const(0))
 	}
 	return s
 }
 
 func (c *compiler) wordsOf(s bitSet) (words []prog.Reg) {
 	for i := range s.class.root().item.setWords() {
-		words = append(words, c.Load(s.address, 8*i, prog.Any))
+		words = append(words, c.load(c.wordAt(s.class, s.address, 8*i), prog.Any))
 	}
 	return words
 }
@@ -90,15 +91,19 @@ func (c *compiler) admitToSet(k *class, s *shape) {
 	}
 }
 
-func (c *compiler) bitAt(s bitSet, rank prog.Reg) (address, bit prog.Reg) {
+func (c *compiler) wordOfSet(s bitSet, i prog.Reg) word {
+	return word{class: s.class, address: c.Do(prog.Add, s.address, c.With(prog.Shl, i, 3))}
+}
+
+func (c *compiler) bitAt(s bitSet, rank prog.Reg) (_ word, bit prog.Reg) {
 	c.Narrow(rank, prog.Range{Hi: s.class.root().item.count() - 1})
-	return c.Do(prog.Add, s.address, c.With(prog.Shl, c.With(prog.Shr, rank, 6), 3)), c.With(prog.And, rank, 63)
+	return c.wordOfSet(s, c.With(prog.Shr, rank, 6)), c.With(prog.And, rank, 63)
 }
 
 func (c *compiler) has(s bitSet, key value) prog.Reg {
 	rank, among := c.rank(s.class.root().item, key)
-	address, bit := c.bitAt(s, c.Select(among, rank, 0))
-	return c.Do(prog.And, c.Do(prog.Shr, c.Load(address, 0, prog.Any), bit), among)
+	at, bit := c.bitAt(s, c.Select(among, rank, 0))
+	return c.Do(prog.And, c.Do(prog.Shr, c.load(at, prog.Any), bit), among)
 }
 
 // include adds a key to a set, or takes it out.
@@ -113,12 +118,12 @@ func (c *compiler) include(s bitSet, key value, in bool) {
 		c.failIf(c.Not(among))
 	}
 	c.when(among, func() {
-		address, bit := c.bitAt(s, rank)
-		word, mask := c.Load(address, 0, prog.Any), c.Do(prog.Shl, c.Const(1), bit)
+		at, bit := c.bitAt(s, rank)
+		word, mask := c.load(at, prog.Any), c.Do(prog.Shl, c.Const(1), bit)
 		if word = c.Do(prog.Or, word, mask); !in {
 			word = c.Do(prog.Xor, word, mask)
 		}
-		c.overwrite(s.class, address, 0, word)
+		c.overwrite(at, word)
 	})
 }
 
@@ -142,9 +147,9 @@ func (c *compiler) eachInSet(s bitSet, inOrder bool, body func(item value)) {
 	}
 	eachInWord := func(i prog.Reg) {
 		left := c.Var(prog.Any)
-		c.Set(left, c.Load(c.Do(prog.Add, s.address, c.With(prog.Shl, i, 3)), 0, prog.Any))
+		c.Set(left, c.load(c.wordOfSet(s, i), prog.Any))
 		c.block(func(end *label) value {
-			c.loop(func(*label) {
+			c.loop(min(k.item.count(), 64), func(*label) {
 				bits := c.Copy(left)
 				c.jumpIf(c.With(prog.Equal, bits, 0), end, nil)
 				c.Set(left, c.Do(prog.And, bits, c.With(prog.Sub, bits, 1)))
@@ -254,7 +259,7 @@ func (c *compiler) combine(op string, s bitSet, other value) bool {
 		default:
 			word = c.Do(prog.And, word, c.With(prog.Xor, words[i], -1))
 		}
-		c.overwrite(s.class, s.address, 8*int64(i), word)
+		c.overwrite(c.wordAt(s.class, s.address, 8*int64(i)), word)
 	}
 	return true
 }

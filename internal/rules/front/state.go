@@ -15,8 +15,22 @@ import (
 // A text domain with up to this many values is a pool of constants.
 const mostTexts = 1 << 11
 
-// decode returns the value of some slots. A set's item has real tuples.
+// decode returns the value of the state's slots from one on. A set's item has real tuples.
 func (c *compiler) decode(at *site, d *state.Domain, slots []prog.Reg, hashed bool) value {
+	v, r := c.valueOf(at, d, slots, hashed), resident{Domain: d, slot: len(c.slots) - len(slots)}
+	switch v := v.(type) {
+	case list:
+		r.class, r.address = v.class, v.address
+	case bitSet:
+		r.class, r.address = v.class, v.address
+	}
+	if r.class != nil {
+		c.residents = append(c.residents, r)
+	}
+	return v
+}
+
+func (c *compiler) valueOf(at *site, d *state.Domain, slots []prog.Reg, hashed bool) value {
 	parts := func(n int, slots []prog.Reg, hashed bool) (items []value) {
 		for i := range n {
 			item := d.Of
@@ -68,7 +82,7 @@ func (c *compiler) decode(at *site, d *state.Domain, slots []prog.Reg, hashed bo
 	at.inMemory = true
 	l := c.newList(at, map[state.Kind]flavour{state.ListOf: asList, state.Text: asText, state.Set: asSet}[d.Kind], parts(d.Most, slots[1:], d.Kind == state.Set))
 	c.learnLength(l.class, prog.Range{Hi: int64(d.Most)}, false)
-	c.Store(l.address, headLength, slots[0])
+	c.initialise(lengthOf(l), slots[0])
 	return l
 }
 
@@ -174,7 +188,7 @@ func (c *compiler) decodeBits(at *site, d *state.Domain, slots []prog.Reg) value
 		for k, slot := range some {
 			word = c.Do(prog.Or, word, c.With(prog.Shl, slot, int64(k*state.SlotBits)))
 		}
-		c.Store(bits.address, 8*int64(i), word)
+		c.initialise(c.wordAt(bits.class, bits.address, 8*int64(i)), word)
 	}
 	if ok {
 		return bits

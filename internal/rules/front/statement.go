@@ -62,7 +62,7 @@ func (c *compiler) execute(stmt syntax.Stmt) {
 	case *syntax.WhileStmt:
 		c.at(s, s.While)
 		c.breakable(func(end *label) {
-			c.loop(func(*label) {
+			c.loop(endless, func(*label) {
 				c.test(s.Cond, true, func(unmet prog.Reg) { c.jumpIf(unmet, end, nil) })
 				c.takeTurn(end, s.Body)
 			})

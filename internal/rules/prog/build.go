@@ -15,6 +15,7 @@ type Builder struct {
 	labels  []Kind
 	tables  *Tables
 	written int
+	era     Reg // counts the points at which memory may have changed
 }
 
 type register struct {
@@ -23,6 +24,7 @@ type register struct {
 	constant   bool
 }
 
+// An expression that is a Load has its offset for b, and for c its era, or 0 if the word is steady.
 type expression struct {
 	op      Op
 	a, b, c Reg
@@ -38,7 +40,7 @@ type lesson struct {
 
 // NewBuilder returns a builder with no code.
 func NewBuilder(tables *Tables) *Builder {
-	b := &Builder{code: new([]Instr), consts: map[int64]Reg{}, known: map[expression]Reg{}, sums: map[Reg][]Reg{}, tables: tables}
+	b := &Builder{code: new([]Instr), consts: map[int64]Reg{}, known: map[expression]Reg{}, sums: map[Reg][]Reg{}, tables: tables, era: 1}
 	b.Const(0)
 	return b
 }
@@ -77,7 +79,12 @@ func (b *Builder) Settled(r Reg) Reg {
 }
 
 // Write adds an instruction as it is.
-func (b *Builder) Write(in Instr) { *b.code, b.written = append(*b.code, in), b.written+1 }
+func (b *Builder) Write(in Instr) {
+	*b.code, b.written = append(*b.code, in), b.written+1
+	if in.Op == Store || in.Op == Mark || in.Op == Loop {
+		b.era++
+	}
+}
 
 func (b *Builder) define(in Instr) Reg {
 	in.Dst = b.Var(in.Range)
@@ -98,12 +105,32 @@ func (b *Builder) Slot(slot int, r Range) Reg {
 
 // Load returns a word of memory, which is known to be in a range.
 func (b *Builder) Load(address Reg, offset int64, r Range) Reg {
-	return b.define(Instr{Op: Load, A: b.Settled(address), Imm: offset, Range: r})
+	return b.load(address, offset, r, b.era)
+}
+
+// LoadSteady is Load for a word that nothing changes while the state is in hand.
+func (b *Builder) LoadSteady(address Reg, r Range) Reg { return b.load(address, 0, r, 0) }
+
+func (b *Builder) load(address Reg, offset int64, r Range, era Reg) Reg {
+	address, offset = b.split(address, offset)
+	return b.compute(expression{op: Load, a: address, b: b.Const(offset), c: era}, r)
 }
 
 // Store sets a word of memory.
 func (b *Builder) Store(address Reg, offset int64, to Reg) {
-	b.Write(Instr{Op: Store, A: b.Settled(address), B: b.Settled(to), Imm: offset})
+	address, offset = b.split(address, offset)
+	b.Write(Instr{Op: Store, A: address, B: b.Settled(to), Imm: offset})
+}
+
+// split moves an address's constant part to its offset. Neither is ever negative.
+func (b *Builder) split(address Reg, offset int64) (Reg, int64) {
+	if n, fixed := b.Value(address); fixed && n >= 0 && n < 1<<30 {
+		return 0, n + offset
+	}
+	if def := b.regs[address].expression; def.op == Add && b.regs[def.b].constant && b.Range(def.b).Within(0, 1<<30) && b.Range(def.a).Lo >= 0 {
+		return def.a, b.Range(def.b).Lo + offset
+	}
+	return address, offset
 }
 
 // With is Do with a constant.
@@ -129,6 +156,8 @@ func (b *Builder) Select(condition, yes, no Reg) Reg {
 		return no
 	case r == Boolean && no == 0 && b.Range(yes).Within(0, 1):
 		return b.Do(And, condition, yes)
+	case r == Boolean && yes == 0 && b.Range(no) == Range{1, 1}:
+		return b.Not(condition)
 	}
 	return b.compute(expression{op: Select, a: condition, b: yes, c: no}, b.Range(yes).Union(b.Range(no)))
 }
@@ -141,7 +170,11 @@ func (b *Builder) compute(e expression, r Range) Reg {
 		b.Narrow(reg, r)
 		return b.Settled(reg)
 	}
-	reg := b.define(Instr{Op: e.op, A: e.a, B: e.b, C: e.c, Table: e.table, Range: r})
+	in := Instr{Op: e.op, A: e.a, B: e.b, C: e.c, Table: e.table, Range: r}
+	if e.op == Load {
+		in.B, in.C, in.Imm = 0, 0, b.Range(e.b).Lo
+	}
+	reg := b.define(in)
 	b.regs[reg].expression, b.known[e], b.learnt = e, reg, append(b.learnt, lesson{expression: e})
 	if sums := b.sums[e.a]; e.op == Add && b.regs[e.b].constant {
 		b.sums[e.a] = append(sums[max(0, len(sums)-3):], reg)
@@ -184,10 +217,17 @@ func (b *Builder) JumpIf(condition Reg, to Label) *[]Instr {
 // Jump jumps always.
 func (b *Builder) Jump(to Label) *[]Instr { return b.JumpIf(b.Const(1), to) }
 
+// Later returns an edge that is always taken and leads here, for code that is not yet known.
+func (b *Builder) Later() *[]Instr {
+	here := b.Label(Plain)
+	defer b.Mark(here)
+	return b.Jump(here)
+}
+
 // On has write add its code to an edge.
 func (b *Builder) On(edge *[]Instr, write func()) {
 	defer func(code *[]Instr, known int) { b.code = code; b.Forget(known) }(b.code, b.Known())
-	b.code = edge
+	b.code, b.era = edge, b.era+1
 	write()
 }
 

@@ -80,7 +80,10 @@ func (d *dependence) scan(code []Instr, given *Sorting) {
 		case Store:
 			d.memory = d.join(d.memory, d.join(decided, read))
 		case Load:
-			d.learn(in.Dst, d.join(read, d.memory))
+			if d.regs[in.Dst].c != 0 {
+				read = d.join(read, d.memory)
+			}
+			d.learn(in.Dst, read)
 		case Move:
 			d.learn(in.Dst, d.join(read, decided))
 		default:
@@ -128,7 +131,7 @@ func (d *dependence) valuesOf(r Reg) []int64 {
 		return values
 	case def.constant:
 		values = slices.Repeat([]int64{def.Lo}, len(d.Numbers))
-	case def.op != Move && d.valuesOf(def.a) != nil && d.valuesOf(def.b) != nil && d.valuesOf(def.c) != nil:
+	case def.op != Move && def.op != Load && d.valuesOf(def.a) != nil && d.valuesOf(def.b) != nil && d.valuesOf(def.c) != nil:
 		for i, a := range d.values[def.a] {
 			// A move for which this is out of bounds never gets here.
 			switch b := d.values[def.b][i]; {

@@ -35,6 +35,10 @@ func (b *Builder) simplify(op Op, x, y Reg) (Reg, bool) {
 		return b.Settled(sum), true
 	case op == And && n&(n+1) == 0 && (n == -1 || rx.Within(0, n)), op == Mod && n > 0 && rx.Within(0, n-1):
 		return x, true
+	case op == Shr && def.op == Mul && innerFixed && n < 32 && inner > 0 && inner < 1<<31 && inner%(1<<n) == 0 && b.Range(def.a).Within(0, 1<<31):
+		return b.With(Mul, def.a, inner>>n), true
+	case op == And && n == 0, op == Mul && n == 0:
+		return 0, true
 	case op == Or && n == 1 && rx == Boolean:
 		return y, true
 	case n > 1 && n&(n-1) == 0 && (op == Div || op == Quo && rx.Lo >= 0):
