@@ -16,7 +16,6 @@ import (
 	"github.com/fewest/fewest/internal/rules/script"
 	"github.com/fewest/fewest/internal/rules/vector"
 	"github.com/fewest/fewest/internal/rules/vm"
-	"github.com/fewest/fewest/internal/rules/wasm"
 )
 
 // A Choice is a back end to use from the start wherever it can be, for tests.
@@ -37,8 +36,8 @@ const (
 	trialBatches = 12
 	// How many times as long the VM takes as machine code, roughly.
 	vmSlowness = 5
-	// What it takes to make machine code, and columns, roughly.
-	toBegin, toAssemble, toFlatten = 500 * time.Microsecond, time.Microsecond, 300 * time.Nanosecond // for each instruction
+	// What it takes to make columns, roughly.
+	toBegin, toFlatten = 500 * time.Microsecond, 300 * time.Nanosecond // for each instruction
 	// Columns are unlikely to beat a call that takes less than this.
 	quickCall = 12 * time.Nanosecond
 )
@@ -62,7 +61,7 @@ type role struct {
 	front.Code
 	calls   int
 	vm      *vm.Program // nil if all is interpreted
-	native  later[wasm.Program]
+	native  later[nativeProgram]
 	columns later[vector.Program]
 
 	// The least time that a state has taken in a wide batch, in picoseconds, or 0.
@@ -121,7 +120,7 @@ func Compile(s *script.Script) *Program {
 			continue
 		}
 		r.vm = vm.New(r.Image)
-		r.native.init(func() (*wasm.Program, error) { return wasm.Compile(r.Image) })
+		r.native.init(func() (*nativeProgram, error) { return compileNative(r.Image) })
 		r.columns.init(func() (*vector.Program, error) {
 			columns, err := p.flatten(which, nil)
 			r.decided.Store(err != nil)
@@ -163,7 +162,7 @@ func keepLeast(best *atomic.Int64, states int, took time.Duration) {
 
 // timedScalar notes how long a batch has taken, one state at a time.
 func (r *role) timedScalar(states int, took time.Duration, native bool) {
-	r.native.earn(took, toBegin+time.Duration(len(r.Image.Code))*toAssemble)
+	r.native.earn(took, toBeginNative+time.Duration(len(r.Image.Code))*toAssemble)
 	if states < fewestLanes {
 		return
 	}

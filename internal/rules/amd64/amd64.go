@@ -1,0 +1,75 @@
+//go:build unix && amd64
+
+// Package amd64 turns compiled rules into x86-64 machine code, in well under a microsecond an instruction.
+//
+//	lower     picks the processor's operations, and folds comparisons and addresses into their users
+//	tidy      drops copies and dead code, and moves the paths that bail out of line
+//	allocate  gives each value one register, or one slot, for its whole life
+//	emit      writes the bytes
+//
+// The code uses no stack and calls nothing. Its slots lie just below the image's memory.
+package amd64
+
+import (
+	"errors"
+	"math"
+	"runtime"
+	"unsafe"
+
+	"golang.org/x/sys/cpu"
+	"golang.org/x/sys/unix"
+
+	"github.com/fewest/fewest/internal/rules/prog"
+)
+
+// A Program is an image in machine code.
+type Program struct {
+	image *prog.Image
+	text  []byte
+	slots []int64 // as they begin, from the highest address down
+}
+
+// Compile fails on a processor from before 2013 or so, and on a system that will not run what it makes.
+func Compile(image *prog.Image) (*Program, error) {
+	if !cpu.X86.HasBMI1 || !cpu.X86.HasBMI2 || !cpu.X86.HasPOPCNT || image.Size > math.MaxInt32 {
+		return nil, errors.ErrUnsupported
+	}
+	f := lower(image.Func)
+	f.tidy()
+	code, slots := f.emit(f.allocate())
+	// The pages are never both writable and executable.
+	text, err := unix.Mmap(-1, 0, len(code), unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON)
+	if err != nil {
+		return nil, err
+	}
+	p := &Program{image, text, slots}
+	runtime.AddCleanup(p, func(text []byte) { _ = unix.Munmap(text) }, text)
+	copy(text, code)
+	return p, unix.Mprotect(text, unix.PROT_READ|unix.PROT_EXEC)
+}
+
+type machine struct {
+	*Program
+	memory []int64
+}
+
+// NewMachine returns a machine for one worker.
+func (p *Program) NewMachine() (prog.Machine, error) {
+	below := len(p.slots)
+	all := make([]int64, below+int(p.image.Size/8))
+	for i, n := range p.slots {
+		all[below-1-i] = n
+	}
+	copy(all[len(all)-len(p.image.Data):], p.image.Data)
+	return &machine{p, all[below:]}, nil
+}
+
+func (m *machine) Memory() []int64 { return m.memory }
+
+func (m *machine) Run() {
+	call(unsafe.SliceData(m.text), unsafe.SliceData(m.memory))
+	runtime.KeepAlive(m)
+}
+
+//go:noescape
+func call(text *byte, memory *int64)

@@ -1,0 +1,16 @@
+//go:build unix
+
+package backend
+
+import (
+	"time"
+
+	"github.com/fewest/fewest/internal/rules/amd64"
+)
+
+type nativeProgram = amd64.Program
+
+var compileNative = amd64.Compile
+
+// What it takes to make machine code, roughly.
+const toBeginNative, toAssemble = 100 * time.Microsecond, 200 * time.Nanosecond // for each instruction

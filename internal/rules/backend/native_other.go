@@ -1,0 +1,16 @@
+//go:build !unix || !amd64
+
+package backend
+
+import (
+	"time"
+
+	"github.com/fewest/fewest/internal/rules/wasm"
+)
+
+type nativeProgram = wasm.Program
+
+var compileNative = wasm.Compile
+
+// What it takes to make machine code, roughly.
+const toBeginNative, toAssemble = 500 * time.Microsecond, time.Microsecond // for each instruction
