@@ -9,9 +9,13 @@ func prefetch(table []uint64, positions []int)
 
 var searchesLines = cpu.X86.HasAVX2
 
-// insertByLine puts each key in the first slot, from its home on, that is empty or
-// holds it. It writes the new ones to fresh and returns their number. Homes
-// must run lookAhead past the keys.
+// fetch is prefetch for words that may be anywhere, or nil.
 //
 //go:noescape
-func insertByLine(table, keys []uint64, homes *int, fresh *uint64) int
+func fetch(words []*uint64)
+
+//go:noescape
+func findAllByLine(table, wanted []uint64, mask uint64, homes *int)
+
+//go:noescape
+func findByLine(table []uint64, want, mask uint64, home int) int

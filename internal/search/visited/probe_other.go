@@ -14,6 +14,19 @@ func prefetch(table []uint64, positions []int) {
 	runtime.KeepAlive(sum)
 }
 
+// fetch is prefetch for words that may be anywhere, or nil.
+func fetch(words []*uint64) {
+	var sum uint64
+	for _, word := range words {
+		if word != nil {
+			sum += *word
+		}
+	}
+	runtime.KeepAlive(sum)
+}
+
 const searchesLines = false
 
-func insertByLine([]uint64, []uint64, *int, *uint64) int { panic("needs searchesLines") }
+func findAllByLine([]uint64, []uint64, uint64, *int) { panic("needs searchesLines") }
+
+func findByLine([]uint64, uint64, uint64, int) int { panic("needs searchesLines") }

@@ -112,8 +112,7 @@ func (s *Set) Tune(frontier uint64, shared bool) {
 		var ignored []uint64
 		s.whole.drain(func(keys []uint64) { ignored = writer.Add(ignored[:0], keys, false) })
 		writer.Flush(ignored[:0])
-		memory.Return(s.budget, s.whole.words)
-		s.whole = table{}
+		s.whole.free()
 	}
 }
 
@@ -158,13 +157,18 @@ func (s *Set) cover(keys []uint64) {
 
 // Has reports whether key is in the set.
 func (s *Set) Has(key []uint64) bool {
-	switch {
-	case s.bits != nil:
+	if s.bits != nil {
 		return key[0]/64 < uint64(len(s.bits)) && s.bits.Has(key[0])
-	case s.shards != nil:
-		return s.shards[hashKey(key)>>(64-shardBits)].has(key)
 	}
-	return s.whole.has(key)
+	hash := hashKey(key)
+	return s.tableOf(hash).has(key, hash)
+}
+
+func (s *Set) tableOf(hash uint64) *table {
+	if s.shards == nil {
+		return &s.whole
+	}
+	return &s.shards[hash>>(64-shardBits)].table
 }
 
 // Members appends those of keys that are in the set. It is a kernel.Filter.
@@ -175,9 +179,34 @@ func (s *Set) Members(dst, keys []uint64) []uint64 {
 	if s.sieve != nil && s.bits == nil && s.shards == nil {
 		return s.siftedMembers(dst, keys)
 	}
+	if s.shards != nil || len(s.whole.words) > cachedWords {
+		return s.fetchedMembers(dst, keys)
+	}
 	for ; len(keys) > 0; keys = keys[s.width:] {
 		if key := keys[:s.width]; s.Has(key) {
 			dst = append(dst, key...)
+		}
+	}
+	return dst
+}
+
+// fetchedMembers is Members for large tables. It waits for the lines of many keys at once.
+func (s *Set) fetchedMembers(dst, keys []uint64) []uint64 {
+	const group = 64
+	var hashes [group]uint64
+	var lines [group]*uint64
+	for width := s.width; len(keys) > 0; {
+		n := min(group, len(keys)/width)
+		for i := range n {
+			hashes[i] = hashKey(keys[i*width:][:width])
+			lines[i] = s.tableOf(hashes[i]).firstLine(hashes[i])
+		}
+		fetch(lines[:n])
+		for _, hash := range hashes[:n] {
+			if s.tableOf(hash).has(keys[:width], hash) {
+				dst = append(dst, keys[:width]...)
+			}
+			keys = keys[width:]
 		}
 	}
 	return dst
@@ -194,7 +223,7 @@ func (s *Set) siftedMembers(dst, keys []uint64) []uint64 {
 		passed += int(s.sieve[bit/64] >> (bit % 64) & 1)
 	}
 	for i := n; i < passed; i++ {
-		if s.whole.hasWord(dst[i]) {
+		if s.whole.has(dst[i:i+1], hashWord(dst[i])) {
 			dst[n] = dst[i]
 			n++
 		}
@@ -225,9 +254,9 @@ func (s *Set) Free() {
 	} else {
 		memory.Return(s.budget, s.bits)
 	}
-	s.eachTable(func(t *table) { memory.Return(s.budget, t.words) })
+	s.eachTable((*table).free)
 	s.dropSieve()
-	s.whole, s.shards, s.bits = table{}, nil, nil
+	s.shards, s.bits = nil, nil
 }
 
 func (s *Set) eachTable(use func(*table)) {

@@ -3,6 +3,7 @@ package visited
 import (
 	"errors"
 	"slices"
+	"strconv"
 	"sync"
 	"testing"
 
@@ -132,7 +133,7 @@ func TestAFullSetHaltsAndCanBeFreed(t *testing.T) {
 }
 
 func TestSetIsSplitWhenGrowingWholeWouldTakeTooMuch(t *testing.T) {
-	keys, set := make([]uint64, tightWords/2+8), NewSet(lend(t, 8<<20), &kernel.Space{Width: 8}, nil)
+	keys, set := make([]uint64, tightWords+8), NewSet(lend(t, 8<<20), &kernel.Space{Width: 2}, nil)
 	defer set.Free()
 	for i := range keys {
 		keys[i] = uint64(i)
@@ -162,19 +163,46 @@ func TestAssemblyProbeAgreesWithThePlainOne(t *testing.T) {
 	// Small tables are filled almost to the brim, so that probes cross lines and wrap round.
 	for range 200 {
 		slots := leastSlots << random.IntN(3)
-		fast := table{width: 1, slots: slots, words: make([]uint64, slots)}
-		plain := table{width: 1, slots: slots, words: make([]uint64, slots)}
+		set := table{words: make([]uint64, slots)}
 		keys := []uint64{1, 1 << 63, 0, 1<<64 - 1}
-		homes := make([]int, addGroup+lookAhead)
 		for len(keys) < slots {
 			keys = append(keys, 1+random.Uint64N(uint64(4*slots))<<(32*random.IntN(2)))
 		}
 		for batch := range slices.Chunk(slices.Repeat(keys, 2), 1+random.IntN(addGroup)) {
-			wantSame(t, "new keys", fast.addByLine([]uint64{7}, batch, homes), plain.addPlainly([]uint64{7}, batch, homes))
-			wantSame(t, "slots", fast.words, plain.words)
+			homes := make([]int, addGroup+lookAhead)
+			for _, mask := range []uint64{tagMask, allBits} {
+				var wanted []uint64
+				var one, want []int
+				for i, key := range batch {
+					homes[i], wanted = set.homeOfWord(key), append(wanted, key&mask)
+					one, want = append(one, find(set.words, key&mask, mask, homes[i])), append(want, findPlainly(set.words, key&mask, mask, homes[i]))
+				}
+				findAll(set.words, wanted, mask, homes)
+				wantSame(t, "slots of a batch", homes[:len(batch)], want)
+				wantSame(t, "slots of lone keys", one, want)
+			}
+			settle(set.words, batch, homes, make([]uint64, len(batch)))
 		}
-		if fast.count != plain.count {
-			t.Fatalf("counts %d keys of %d", fast.count, plain.count)
-		}
+	}
+}
+
+// Each layer of a search meets as many new keys as recent ones.
+func BenchmarkAdd(b *testing.B) {
+	const layer, states = 600, 1 << 20
+	for _, width := range []int{1, 2, 4} {
+		b.Run(strconv.Itoa(width), func(b *testing.B) {
+			random, keys, fresh := seeded(), []uint64(nil), []uint64(nil)
+			for i := range 2 * states {
+				keys = append(append(keys, make([]uint64, width-1)...), uint64(i/2-i%2*random.IntN(2*layer)))
+			}
+			for b.Loop() {
+				set := NewSet(memory.Limited(0), &kernel.Space{Width: width}, nil)
+				for batch := range slices.Chunk(keys, 2*layer*width) {
+					fresh = set.Writer().Add(fresh[:0], batch, false)
+				}
+				set.Free()
+			}
+			b.ReportMetric(float64(b.Elapsed())/float64(b.N)/(2*states), "ns/key")
+		})
 	}
 }
