@@ -199,10 +199,10 @@ func (t *trial) compareMoves(keys []uint64) {
 			t.fail("at %s the moves fail with %v, want one of %q", t.Layout.Format(m.key(keys, from)), failed, errs)
 		}
 	}
-	var edges kernel.Edges
+	edges := kernel.Edges{WantMoves: true}
 	m.Edges(&edges, keys)
 	for i, from := range edges.From {
-		got = append(got, edge(int(from), int(m.steps.Move[i]), m.key(edges.To, i), m.cost(i)))
+		got = append(got, edge(int(from), int(edges.Move[i]), m.key(edges.To, i), edges.CostOf(i)))
 	}
 	// The steps from any one state must keep their order.
 	slices.SortStableFunc(got, func(a, b string) int { return strings.Compare(a[:4], b[:4]) })

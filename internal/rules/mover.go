@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/fewest/fewest/internal/rules/eval"
+	"github.com/fewest/fewest/internal/rules/prog"
 	"github.com/fewest/fewest/internal/search/kernel"
 )
 
@@ -15,7 +16,7 @@ type mover struct {
 	width     int
 
 	fitsGoal, fitsAvoided func([]eval.Verdict, []uint64)
-	steps                 eval.Steps
+	steps                 kernel.Edges
 	verdicts              []eval.Verdict
 }
 
@@ -30,67 +31,59 @@ func (q *question) newMover(ctx context.Context) *mover {
 
 func (m *mover) key(keys []uint64, i int) []uint64 { return keys[i*m.width : (i+1)*m.width] }
 
-func (m *mover) Next(dst, keys []uint64) []uint64 { return m.expand(dst, keys, false) }
-
-func (m *mover) Edges(dst *kernel.Edges, keys []uint64) {
-	dst.To = m.expand(dst.To, keys, true)
-	dst.From, dst.Cost = appendNarrowed(dst.From, m.steps.From), append(dst.Cost, m.steps.Cost...)
-	if dst.WantMoves {
-		dst.Move = appendNarrowed(dst.Move, m.steps.Move)
-	}
+func (m *mover) Next(dst, keys []uint64) []uint64 {
+	m.steps.To = dst
+	m.expand(eval.Steps{Edges: &m.steps}, keys)
+	return m.steps.To
 }
 
-func appendNarrowed(dst []int32, words []uint64) []int32 {
-	n := len(dst)
-	dst = slices.Grow(dst, len(words))[:n+len(words)]
-	for i, word := range words {
-		dst[n+i] = int32(word)
-	}
-	return dst
+func (m *mover) Edges(dst *kernel.Edges, keys []uint64) {
+	m.expand(eval.Steps{Edges: dst, Tracked: true}, keys)
 }
 
 // successors returns the keys one move from keys; steps then describes them.
-func (m *mover) successors(keys []uint64) []uint64 { return m.expand(nil, keys, true) }
-
-// cost returns that of one of the steps.
-func (m *mover) cost(step int) int64 {
-	if m.Weighted {
-		return m.steps.Cost[step]
-	}
-	return 1
+func (m *mover) successors(keys []uint64) []uint64 {
+	m.steps.Reset()
+	m.steps.To, m.steps.WantMoves = nil, true
+	m.Edges(&m.steps, keys)
+	return m.steps.To
 }
 
 // expand makes the moves, and drops what is barred.
-func (m *mover) expand(dst, keys []uint64, tracked bool) []uint64 {
-	s := &m.steps
-	s.To, s.From, s.Move, s.Cost, s.Tracked = dst, s.From[:0], s.Move[:0], s.Cost[:0], tracked
-	if m.evaluator.Moves(s, keys); len(m.Forbids) == 0 && m.avoidMatcher == nil {
-		return s.To
+func (m *mover) expand(dst eval.Steps, keys []uint64) {
+	before := len(dst.To)
+	if m.evaluator.Moves(dst, keys); len(m.Forbids) == 0 && m.avoidMatcher == nil {
+		return
 	}
-	found, kept := s.To[len(dst):], 0
-	for i, v := range m.barred(found) {
-		if v != eval.No {
-			continue
-		}
-		for word := range m.width {
-			found[kept*m.width+word] = found[i*m.width+word]
-		}
-		if tracked {
-			s.From[kept], s.Move[kept] = s.From[i], s.Move[i]
-		}
-		if len(s.Cost) > 0 {
-			s.Cost[kept] = s.Cost[i]
-		}
-		kept++
+	verdicts := m.barred(dst.To[before:])
+	if dst.To = dropBarred(dst.To, verdicts, m.width); dst.Tracked {
+		dst.From, dst.Move, dst.Cost = dropBarred(dst.From, verdicts, 1), dropBarred(dst.Move, verdicts, 1), dropBarred(dst.Cost, verdicts, 1)
 	}
-	if tracked {
-		s.From, s.Move, s.Cost = s.From[:kept], s.Move[:kept], s.Cost[:min(kept, len(s.Cost))]
+}
+
+// dropBarred filters the last items of a list, if it is in use. It does not branch on a verdict, which is hard to predict.
+func dropBarred[T any](list []T, verdicts []eval.Verdict, width int) []T {
+	if len(list) == 0 {
+		return list
 	}
-	return s.To[:len(dst)+kept*m.width]
+	from := len(list) - len(verdicts)*width
+	to := from
+	for _, v := range verdicts {
+		list[to] = list[from]
+		for word := 1; word < width; word++ {
+			list[to+word] = list[from+word]
+		}
+		from, to = from+width, to+width*int(prog.Bit(v == eval.No))
+	}
+	return list[:to]
 }
 
 func (m *mover) noVerdicts(keys []uint64) []eval.Verdict {
-	m.verdicts = slices.Grow(m.verdicts[:0], len(keys))[:len(keys)/m.width]
+	n := len(keys)
+	if m.width > 1 { // a division shows in a search of thin layers
+		n /= m.width
+	}
+	m.verdicts = slices.Grow(m.verdicts[:0], n)[:n]
 	clear(m.verdicts)
 	return m.verdicts
 }
@@ -101,7 +94,9 @@ func (m *mover) goalsAmong(dst, keys []uint64) []uint64 {
 	if m.ownGoals {
 		m.evaluator.Test(verdicts, eval.Goals, keys)
 	}
-	m.fitsGoal(verdicts, keys)
+	if len(m.goals) > 0 {
+		m.fitsGoal(verdicts, keys)
+	}
 	for i, v := range verdicts {
 		if v == eval.Yes {
 			dst = append(dst, m.key(keys, i)...)

@@ -42,7 +42,7 @@ func (n *notation) Moves(from, to []uint64) (moves []puzzle.Move) {
 	next := m.successors(from)
 	for i, move := range m.steps.Move {
 		if slices.Equal(m.key(next, i), to) {
-			moves = append(moves, puzzle.Move{Name: m.Moves[move].Name, Cost: m.cost(i)})
+			moves = append(moves, puzzle.Move{Name: m.Moves[move].Name, Cost: m.steps.CostOf(i)})
 		}
 	}
 	return moves

@@ -207,7 +207,7 @@ func (s *sample) classesAfter(keys []uint64) []map[int32]int64 {
 		after[i] = map[int32]int64{}
 	}
 	for i, class := range s.index.Add(nil, next) {
-		costs, cost := after[s.steps.From[i]], s.cost(i)
+		costs, cost := after[s.steps.From[i]], s.steps.CostOf(i)
 		if least, met := costs[class]; class != classes[s.steps.From[i]] && (!met || cost < least) {
 			costs[class] = cost
 		}

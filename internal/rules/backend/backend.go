@@ -1,11 +1,12 @@
 // Package backend decides how each role of a rule file is run, and runs it.
 //
-// A role starts on the VM, which is ready at once. When it has spent there about what something faster
-// takes to make, that is made while the search goes on: machine code, and columns if they prove quicker.
+// A role starts on the VM, which is ready at once. When it has spent there about what machine code takes
+// to make, that is made. Columns cost more and seldom gain as much, so they wait longer, and must then win a race.
 package backend
 
 import (
 	"fmt"
+	"runtime"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -13,6 +14,7 @@ import (
 	"github.com/fewest/fewest/internal/rules/eval"
 	"github.com/fewest/fewest/internal/rules/front"
 	"github.com/fewest/fewest/internal/rules/ir"
+	"github.com/fewest/fewest/internal/rules/prog"
 	"github.com/fewest/fewest/internal/rules/script"
 	"github.com/fewest/fewest/internal/rules/vector"
 	"github.com/fewest/fewest/internal/rules/vm"
@@ -30,16 +32,16 @@ const (
 )
 
 const (
+	// The VM looks up after this many states, to see whether there is machine code.
+	mostOnTheVM = 32
 	// Columns are quicker only for batches of this many states or more.
-	fewestLanes = 16
-	// They are kept if they have been the quicker, at their best, after this many batches.
-	trialBatches = 12
-	// How many times as long the VM takes as machine code, roughly.
-	vmSlowness = 5
-	// What it takes to make columns, roughly.
-	toBegin, toFlatten = 500 * time.Microsecond, 300 * time.Nanosecond // for each instruction
-	// Columns are unlikely to beat a call that takes less than this.
-	quickCall = 12 * time.Nanosecond
+	fewestLanes = 48
+	// What it takes to make them, roughly.
+	toBegin, toFlatten = 500 * time.Microsecond, time.Microsecond // for each instruction
+	// They are made once a role has taken this many times as long, which bounds what is lost if they lose.
+	caution = 4
+	// The race ends when one side has won this many more heats than the other.
+	winningLead = 4
 )
 
 // A Program is a file's functions, compiled. It is safe to share.
@@ -59,15 +61,13 @@ type Program struct {
 
 type role struct {
 	front.Code
-	calls   int
+	bailed  []int64     // the records for a state that the code cannot take
 	vm      *vm.Program // nil if all is interpreted
 	native  later[nativeProgram]
 	columns later[vector.Program]
 
-	// The least time that a state has taken in a wide batch, in picoseconds, or 0.
-	bestScalar, bestColumns atomic.Int64
-	trials                  atomic.Int64
-	decided                 atomic.Bool // whether to use columns
+	lead    atomic.Int64 // of columns, in the race
+	decided atomic.Bool  // whether to use columns
 }
 
 // A later is code that is made at most once.
@@ -101,6 +101,7 @@ func (l *later[T]) use() {
 func (l *later[T]) earn(missed, price time.Duration) {
 	if l.missed.Add(int64(missed)) > int64(price) && !l.begun.Swap(true) {
 		go l.use()
+		runtime.Gosched() // or it would wait for a core while the workers have them all
 	}
 }
 
@@ -111,10 +112,15 @@ func Compile(s *script.Script) *Program {
 		if len(eval.CallsOf(s, which)) == 0 {
 			continue
 		}
-		r := &role{Code: p.compiler.Compile(which), calls: len(eval.CallsOf(s, which))}
+		r := &role{Code: p.compiler.Compile(which)}
 		p.roles[which], p.Fallible = r, p.Fallible || r.Fallible
 		for call, gap := range r.Gaps {
 			p.Gaps[call] = gap
+		}
+		for call := range eval.CallsOf(s, which) {
+			record := make([]int64, prog.RecordKey+s.Layout.Width)
+			record[prog.RecordCall], record[prog.RecordValue] = int64(call), prog.Bailed
+			r.bailed = append(r.bailed, record...)
 		}
 		if r.Image == nil {
 			continue
@@ -154,39 +160,10 @@ func (p *Program) flatten(which eval.Role, listing *ir.Listing) (*vector.Program
 	return vector.Compile(p.script, which, flat, listing)
 }
 
-func keepLeast(best *atomic.Int64, states int, took time.Duration) {
-	if pace := 1 + 1000*int64(took)/int64(states); best.Load() == 0 || pace < best.Load() {
-		best.Store(pace)
+// score counts a heat of the race.
+func (r *role) score(columnsWon bool) {
+	lead := r.lead.Add(2*prog.Bit(columnsWon) - 1)
+	if max(lead, -lead) == winningLead && !r.decided.Swap(true) && lead < 0 {
+		r.columns.made.Store(nil)
 	}
-}
-
-// timedScalar notes how long a batch has taken, one state at a time.
-func (r *role) timedScalar(states int, took time.Duration, native bool) {
-	r.native.earn(took, toBeginNative+time.Duration(len(r.Image.Code))*toAssemble)
-	if states < fewestLanes {
-		return
-	}
-	if !native {
-		took /= vmSlowness
-	}
-	keepLeast(&r.bestScalar, states, took)
-	price := toBegin + time.Duration(r.Unrolled)*toFlatten
-	if time.Duration(r.bestScalar.Load()/1000) < time.Duration(r.calls)*quickCall {
-		price *= 4
-	}
-	r.columns.earn(took, price)
-}
-
-func (r *role) timedColumns(states int, took time.Duration) {
-	keepLeast(&r.bestColumns, states, took)
-	if r.trials.Add(1) == trialBatches {
-		if r.decided.Store(true); r.bestColumns.Load() > r.bestScalar.Load() {
-			r.columns.made.Store(nil)
-		}
-	}
-}
-
-// isUnsettled reports whether the time of a batch of so many states could change what is used.
-func (r *role) isUnsettled(states int) bool {
-	return !r.native.begun.Load() || states >= fewestLanes && !r.decided.Load()
 }

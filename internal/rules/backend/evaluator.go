@@ -1,203 +1,162 @@
 package backend
 
 import (
-	"context"
 	"slices"
-	"time"
 
 	"github.com/fewest/fewest/internal/rules/eval"
 	"github.com/fewest/fewest/internal/rules/prog"
-	"github.com/fewest/fewest/internal/rules/vector"
-	"github.com/fewest/fewest/internal/search/halt"
 )
 
-// An evaluator runs a program for one worker.
-type evaluator struct {
-	*Program
-	fallback *eval.Interpreter
-	width    int
-	runners  [eval.Roles]runner
-}
-
-// A runner is a worker's machines for one role.
-type runner struct {
-	machine  prog.Machine
-	memory   []int64
-	isNative bool
-	columns  *vector.Machine
-}
+// An evaluator runs a program for one worker, and reads the records that it leaves.
+type evaluator [eval.Roles]runner
 
 // NewEvaluator returns an evaluator that leaves to an interpreter what it cannot be sure of.
 func (p *Program) NewEvaluator(fallback *eval.Interpreter) eval.Evaluator {
-	return &evaluator{Program: p, fallback: fallback, width: p.script.Layout.Width}
+	e, width := new(evaluator), p.script.Layout.Width
+	for which, code := range p.roles {
+		e[which] = runner{role: code, fallback: fallback, width: width, byCost: p.choice == ByCost}
+		if p.choice != Columns {
+			e[which].wide = fewestLanes * width
+		}
+	}
+	return e
 }
 
-func (e *evaluator) key(keys []uint64, i int) []uint64 { return keys[i*e.width : (i+1)*e.width] }
-
-// inColumns has use run some keys on columns, unless it reports false.
-func (e *evaluator) inColumns(which eval.Role, keys []uint64, use func(*vector.Machine)) bool {
-	code, r := e.roles[which], &e.runners[which]
-	made := code.columns.made.Load()
-	if made == nil || len(keys) < fewestLanes*e.width && e.choice != Columns {
-		return false
-	}
-	if r.columns == nil {
-		r.columns = made.NewMachine(e.fallback)
-	}
-	if e.choice != ByCost || code.decided.Load() {
-		use(r.columns)
-		return true
-	}
-	began := time.Now()
-	use(r.columns)
-	code.timedColumns(len(keys)/e.width, time.Since(began))
-	return true
-}
-
-// run takes one state at a time, from a position in keys for as far as it can. It returns the records
-// and where it stopped. If that is where it began, the state there is for the interpreter.
-func (e *evaluator) run(which eval.Role, keys []uint64, first int) (records []int64, next int) {
-	code, r := e.roles[which], &e.runners[which]
-	if code.vm == nil {
-		return nil, first
-	}
-	if first > 0 && e.fallback.Ctx.Err() != nil {
-		halt.With(context.Cause(e.fallback.Ctx))
-	}
-	r.renew(code)
-	some, to := keys[first*e.width:], r.memory[code.Image.Keys/8:]
-	some = some[:min(len(some), prog.MostKeys*e.width)]
-	for i, word := range some {
-		to[i] = int64(word)
-	}
-	states := len(some)
-	if e.width > 1 {
-		states /= e.width
-	}
-	r.memory[prog.Next/8], r.memory[prog.Count/8] = 0, int64(states)
-	if e.choice == ByCost && code.isUnsettled(states) {
-		began := time.Now()
-		r.machine.Run()
-		code.timedScalar(states, time.Since(began), r.isNative)
-	} else {
-		r.machine.Run()
-	}
-	return r.memory[code.Image.Records/8 : r.memory[prog.End/8]/8], first + int(r.memory[prog.Next/8])
-}
-
-// renew takes up machine code as soon as there is some.
-func (r *runner) renew(code *role) {
-	if r.isNative {
+func (e *evaluator) Moves(dst eval.Steps, keys []uint64) {
+	r := &e[eval.Moves]
+	if r.role == nil {
 		return
 	}
-	if native := code.native.made.Load(); native != nil {
-		r.isNative = true
-		if machine, err := native.NewMachine(); err == nil {
-			r.machine, r.memory = machine, machine.Memory()
-		}
-	}
-	if r.machine == nil {
-		r.machine = code.vm.NewMachine()
-		r.memory = r.machine.Memory()
-	}
-}
-
-func (e *evaluator) Moves(dst *eval.Steps, keys []uint64) {
-	if e.roles[eval.Moves] == nil || e.inColumns(eval.Moves, keys, func(m *vector.Machine) { m.Moves(dst, keys) }) {
+	if columns := r.begin(keys); columns != nil {
+		columns.Moves(dst, keys)
+		r.end(keys)
 		return
 	}
-	for first := 0; first*e.width < len(keys); {
-		records, next := e.run(eval.Moves, keys, first)
-		if next == first {
-			for move := range e.script.Moves {
-				e.fallback.Move(dst, move, first, e.key(keys, first))
+	for first, size := 0, prog.RecordKey+r.width; first*r.width < len(keys); {
+		records, next := r.run(keys, first)
+		for len(records) > 0 {
+			var words int
+			if dst.To, words = appendKeys(dst.To, records, r.width); dst.Tracked {
+				r.track(dst, records[:words], first)
 			}
-			next++
-		}
-		e.collect(dst, records, keys, first)
-		first = next
-	}
-}
-
-func (e *evaluator) collect(dst *eval.Steps, records []int64, keys []uint64, first int) {
-	size, weighted := prog.RecordKey+e.width, e.script.Weighted
-	for ; len(records) >= size; records = records[size:] {
-		from, move, cost := first+int(records[prog.RecordFrom]), records[prog.RecordCall], records[prog.RecordValue]
-		if cost == prog.Bailed {
-			e.fallback.Move(dst, int(move), from, e.key(keys, from))
-			continue
-		}
-		for _, word := range records[prog.RecordKey:size] {
-			dst.To = append(dst.To, uint64(word))
-		}
-		if dst.Tracked {
-			if dst.From, dst.Move = append(dst.From, uint64(from)), append(dst.Move, uint64(move)); weighted {
-				dst.Cost = append(dst.Cost, cost)
+			if words == len(records) {
+				break
 			}
-		}
-	}
-}
-
-// each hands use the records for keys, in order. A state that the code could not take gets one that says Bailed for each function.
-func (e *evaluator) each(which eval.Role, keys []uint64, use func(state int, record []int64)) {
-	size := prog.RecordKey + e.width
-	for first := 0; first*e.width < len(keys); {
-		records, next := e.run(which, keys, first)
-		if next == first {
-			for call := range eval.CallsOf(e.script, which) {
-				use(first, []int64{prog.RecordCall: int64(call), prog.RecordValue: prog.Bailed})
-			}
-			next++
-		}
-		for ; len(records) >= size; records = records[size:] {
-			use(first+int(records[prog.RecordFrom]), records[:size])
+			from := first + int(records[words+prog.RecordFrom])
+			r.fallback.Move(dst, int(records[words+prog.RecordCall]), from, r.key(keys, from))
+			records = records[words+size:]
 		}
 		first = next
 	}
+	r.end(keys)
+}
+
+// appendKeys appends the key of each record up to one that has bailed, and returns where that is.
+func appendKeys(dst []uint64, records []int64, width int) (_ []uint64, at int) {
+	if width == 1 {
+		n := len(dst)
+		dst = slices.Grow(dst, len(records)/(prog.RecordKey+1))
+		dst = dst[:cap(dst)]
+		for ; at < len(records)-prog.RecordKey && records[at+prog.RecordValue] != prog.Bailed; at += prog.RecordKey + 1 {
+			dst[n], n = uint64(records[at+prog.RecordKey]), n+1
+		}
+		return dst[:n], at
+	}
+	for ; at < len(records) && records[at+prog.RecordValue] != prog.Bailed; at += prog.RecordKey + width {
+		for _, word := range records[at+prog.RecordKey:][:width] {
+			dst = append(dst, uint64(word))
+		}
+	}
+	return dst, at
+}
+
+// track appends what describes the steps in some records.
+func (r *runner) track(dst eval.Steps, records []int64, first int) {
+	size := prog.RecordKey + r.width
+	dst.From = appendField(dst.From, records, size, prog.RecordFrom, int32(first))
+	if dst.WantMoves {
+		dst.Move = appendField(dst.Move, records, size, prog.RecordCall, 0)
+	}
+	if r.fallback.Script.Weighted {
+		dst.Cost = appendField(dst.Cost, records, size, prog.RecordValue, 0)
+	}
+}
+
+func appendField[T int32 | int64](dst []T, records []int64, size, field int, plus T) []T {
+	for at := field; at < len(records); at += size {
+		dst = append(dst, T(records[at])+plus)
+	}
+	return dst
 }
 
 func (e *evaluator) Test(dst []eval.Verdict, which eval.Role, keys []uint64) {
-	if clear(dst); e.roles[which] == nil || e.inColumns(which, keys, func(m *vector.Machine) { m.Test(dst, keys) }) {
+	r := &e[which]
+	if r.role == nil {
 		return
 	}
-	e.each(which, keys, func(i int, record []int64) {
-		switch {
-		case dst[i] != eval.No:
-		case record[prog.RecordValue] == prog.Bailed:
-			dst[i] = e.fallback.Holds(eval.CallsOf(e.script, which)[record[prog.RecordCall]], e.key(keys, i))
-		default:
-			dst[i] = eval.Yes
+	if columns := r.begin(keys); columns != nil {
+		columns.Test(dst, keys)
+		r.end(keys)
+		return
+	}
+	for first, size := 0, prog.RecordKey+r.width; first < len(dst); {
+		records, next := r.run(keys, first)
+		for at := 0; at < len(records); at += size {
+			switch i := first + int(records[at+prog.RecordFrom]); {
+			case dst[i] != eval.No:
+			case records[at+prog.RecordValue] == prog.Bailed:
+				dst[i] = r.fallback.Holds(eval.CallsOf(r.fallback.Script, which)[records[at+prog.RecordCall]], r.key(keys, i))
+			default:
+				dst[i] = eval.Yes
+			}
 		}
-	})
+		first = next
+	}
+	r.end(keys)
 }
 
 func (e *evaluator) Represent(keys []uint64) {
-	if e.inColumns(eval.Canonical, keys, func(m *vector.Machine) { m.Represent(keys) }) {
+	r := &e[eval.Canonical]
+	if columns := r.begin(keys); columns != nil {
+		columns.Represent(keys)
+		r.end(keys)
 		return
 	}
-	e.each(eval.Canonical, keys, func(i int, record []int64) {
-		key := e.key(keys, i)
-		if record[prog.RecordValue] == prog.Bailed {
-			e.fallback.Represent(key)
-			return
+	for first, size := 0, prog.RecordKey+r.width; first*r.width < len(keys); {
+		records, next := r.run(keys, first)
+		for at := 0; at < len(records); at += size {
+			key := r.key(keys, first+int(records[at+prog.RecordFrom]))
+			if records[at+prog.RecordValue] == prog.Bailed {
+				r.fallback.Represent(key)
+				continue
+			}
+			for word := range key {
+				key[word] = uint64(records[at+prog.RecordKey+word])
+			}
 		}
-		for word := range key {
-			key[word] = uint64(record[prog.RecordKey+word])
-		}
-	})
+		first = next
+	}
+	r.end(keys)
 }
 
 func (e *evaluator) Estimate(dst []int64, keys []uint64) []int64 {
-	if e.inColumns(eval.Estimate, keys, func(m *vector.Machine) { dst = m.Estimate(dst, keys) }) {
+	r := &e[eval.Estimate]
+	if columns := r.begin(keys); columns != nil {
+		dst = columns.Estimate(dst, keys)
+		r.end(keys)
 		return dst
 	}
-	dst = slices.Grow(dst, len(keys)/e.width)
-	e.each(eval.Estimate, keys, func(i int, record []int64) {
-		if guess := record[prog.RecordValue]; guess != prog.Bailed {
-			dst = append(dst, guess)
-		} else {
-			dst = e.fallback.Estimate(dst, e.key(keys, i))
+	for first, size := 0, prog.RecordKey+r.width; first*r.width < len(keys); {
+		records, next := r.run(keys, first)
+		for at := 0; at < len(records); at += size {
+			if guess := records[at+prog.RecordValue]; guess != prog.Bailed {
+				dst = append(dst, guess)
+			} else {
+				dst = r.fallback.Estimate(dst, r.key(keys, first+int(records[at+prog.RecordFrom])))
+			}
 		}
-	})
+		first = next
+	}
+	r.end(keys)
 	return dst
 }

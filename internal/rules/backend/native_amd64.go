@@ -13,4 +13,4 @@ type nativeProgram = amd64.Program
 var compileNative = amd64.Compile
 
 // What it takes to make machine code, roughly.
-const toBeginNative, toAssemble = 100 * time.Microsecond, 200 * time.Nanosecond // for each instruction
+const toBeginNative, toAssemble = 100 * time.Microsecond, 500 * time.Nanosecond // for each instruction

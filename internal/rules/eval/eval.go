@@ -3,6 +3,7 @@ package eval
 
 import (
 	"github.com/fewest/fewest/internal/rules/script"
+	"github.com/fewest/fewest/internal/search/kernel"
 )
 
 // An Evaluator runs a file's functions on batches of keys, for one worker.
@@ -11,8 +12,8 @@ import (
 // cannot be sure of. So only the interpreter ever reports an error.
 type Evaluator interface {
 	// Moves appends the steps from keys. Those of any one key are in move order.
-	Moves(dst *Steps, keys []uint64)
-	// Test sets a verdict for each of keys: whether any function of a role holds of it.
+	Moves(dst Steps, keys []uint64)
+	// Test sets a verdict, which must be No, for each of keys: whether any function of a role holds of it.
 	Test(dst []Verdict, role Role, keys []uint64)
 	// Represent replaces each key with what canonical makes of it.
 	Represent(keys []uint64)
@@ -20,14 +21,10 @@ type Evaluator interface {
 	Estimate(dst []int64, keys []uint64) []int64
 }
 
-// Steps are the states that some moves lead to.
+// Steps are the states that some moves lead to. Only To is written unless they are Tracked.
 type Steps struct {
-	To []uint64
-	// If Tracked, each step has the position of the key that it is from, and the number of its move.
-	Tracked    bool
-	From, Move []uint64
-	// If the file is weighted too, each has its cost.
-	Cost []int64
+	*kernel.Edges
+	Tracked bool
 }
 
 // A Role is a group of a file's functions.

@@ -55,7 +55,7 @@ func (e *Interpreter) each(keys []uint64) iter.Seq2[int, []uint64] {
 }
 
 // Moves implements Evaluator.
-func (e *Interpreter) Moves(dst *Steps, keys []uint64) {
+func (e *Interpreter) Moves(dst Steps, keys []uint64) {
 	for from, key := range e.each(keys) {
 		for move := range e.Script.Moves {
 			e.Move(dst, move, from, key)
@@ -65,14 +65,17 @@ func (e *Interpreter) Moves(dst *Steps, keys []uint64) {
 
 // Move appends the steps that one move makes from the key at a position, in the order of
 // its choices and with repeats. If Tolerant, it keeps those before a try that fails.
-func (e *Interpreter) Move(dst *Steps, move, from int, key []uint64) {
+func (e *Interpreter) Move(dst Steps, move, from int, key []uint64) {
 	rule := &e.Script.Moves[move]
 	for try := range e.interpreter().Tries(rule, key) {
 		if !e.passed(&rule.Call, key, try.Err) || try.To == nil {
 			continue
 		}
 		if dst.To = append(dst.To, try.To...); dst.Tracked {
-			dst.From, dst.Move = append(dst.From, uint64(from)), append(dst.Move, uint64(move))
+			dst.From = append(dst.From, int32(from))
+		}
+		if dst.Tracked && dst.WantMoves {
+			dst.Move = append(dst.Move, int32(move))
 		}
 		if dst.Tracked && e.Script.Weighted {
 			dst.Cost = append(dst.Cost, try.Cost)
@@ -83,7 +86,6 @@ func (e *Interpreter) Move(dst *Steps, move, from int, key []uint64) {
 // Test implements Evaluator.
 func (e *Interpreter) Test(dst []Verdict, role Role, keys []uint64) {
 	for i, key := range e.each(keys) {
-		dst[i] = No
 		for _, c := range CallsOf(e.Script, role) {
 			if dst[i] == No {
 				dst[i] = e.Holds(c, key)

@@ -16,6 +16,7 @@ type Machine struct {
 	scratch  [2]column.Scratch // the second is for a narrowed move, which runs within the first
 
 	passed, lanes []uint64 // the keys that a narrowed move runs on, and their positions
+	legal         []uint64 // the lanes in which a move can be made
 }
 
 // NewMachine returns a machine that leaves to an interpreter what it cannot be sure of.
@@ -52,7 +53,7 @@ func (m *Machine) run(p *column.Program, keys []uint64, use func(group, first, n
 }
 
 // Moves appends the steps from keys.
-func (m *Machine) Moves(dst *eval.Steps, keys []uint64) {
+func (m *Machine) Moves(dst eval.Steps, keys []uint64) {
 	m.run(m.groups, keys, func(move, first, n int, columns []column.Column) {
 		some, before := keys[first*m.width:][:n*m.width], len(dst.From)
 		if body := m.narrowed[move]; body != nil {
@@ -60,19 +61,29 @@ func (m *Machine) Moves(dst *eval.Steps, keys []uint64) {
 		} else {
 			m.collect(dst, move, some, columns)
 		}
-		dst.Move = slices.Grow(dst.Move[:before], len(dst.From)-before)[:len(dst.From)]
-		sources, moves := dst.From[before:], dst.Move[before:]
+		sources := dst.From[before:]
 		for i := range sources {
-			sources[i], moves[i] = sources[i]+uint64(first), uint64(move)
+			sources[i] += int32(first)
+		}
+		if dst.WantMoves {
+			dst.Move = filled(dst.Move, len(dst.From), int32(move))
 		}
 		if s := m.fallback.Script; s.Weighted {
-			dst.Cost = append(dst.Cost[:before], slices.Repeat([]int64{s.Moves[move].Cost}, len(sources))...)
+			dst.Cost = filled(dst.Cost, len(dst.From), s.Moves[move].Cost)
 		}
 	})
 }
 
+// filled appends one value to a list until it has a length.
+func filled[T any](list []T, length int, value T) []T {
+	for len(list) < length {
+		list = append(list, value)
+	}
+	return list
+}
+
 // runNarrowed runs a move's own program on just the keys that pass its gate.
-func (m *Machine) runNarrowed(dst *eval.Steps, body *column.Program, move int, keys []uint64, gate *[column.Lanes]int32) {
+func (m *Machine) runNarrowed(dst eval.Steps, body *column.Program, move int, keys []uint64, gate *[column.Lanes]int32) {
 	m.lanes, _ = column.Keep(m.lanes[:0], laneNumbers, gate, len(keys)/m.width)
 	m.passed = m.passed[:0]
 	for _, lane := range m.lanes {
@@ -85,12 +96,12 @@ func (m *Machine) runNarrowed(dst *eval.Steps, body *column.Program, move int, k
 	before := len(dst.From)
 	m.machine(body, 1).Run(m.passed, m.width, func(_ int, columns []column.Column) { m.collect(dst, move, m.passed, columns) })
 	for i := before; i < len(dst.From); i++ {
-		dst.From[i] = m.lanes[dst.From[i]]
+		dst.From[i] = int32(m.lanes[dst.From[i]])
 	}
 }
 
 // collect appends one move's successors of keys.
-func (m *Machine) collect(dst *eval.Steps, move int, keys []uint64, columns []column.Column) {
+func (m *Machine) collect(dst eval.Steps, move int, keys []uint64, columns []column.Column) {
 	n, flags, all := len(keys)/m.width, columns[0].Narrow, int32(0)
 	if m.width == 1 {
 		dst.To, all = column.Keep(dst.To, columns[1], flags, n)
@@ -103,7 +114,10 @@ func (m *Machine) collect(dst *eval.Steps, move int, keys []uint64, columns []co
 		}
 	}
 	if dst.Tracked {
-		dst.From, _ = column.Keep(dst.From, laneNumbers, flags, n)
+		m.legal, _ = column.Keep(m.legal[:0], laneNumbers, flags, n)
+		for _, lane := range m.legal {
+			dst.From = append(dst.From, int32(lane))
+		}
 	}
 	for lane := 0; all&flagBail != 0 && lane < n; lane++ {
 		if flags[lane] == flagBail {
