@@ -98,7 +98,7 @@ func (q *query[S]) key(sp Space[S], ownRanks bool, budget *memory.Budget) *keyed
 		s.problem.Goal = func(context.Context) kernel.Filter { return s.filter(q.goal.test) }
 	}
 	if q.goal.estimate != nil {
-		s.problem.Heuristic = kernel.HeuristicFunc(func(context.Context) kernel.Estimator { return s.estimator(q.goal.estimate) })
+		s.problem.Heuristic = kernel.HeuristicFunc(func(context.Context) kernel.Estimator { return s.estimator(q.goal.estimate).Promised() })
 	}
 	s.problem.Starts, s.problem.Targets = s.keysOf(q.starts), s.keysOf(q.goal.states)
 	return s

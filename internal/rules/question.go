@@ -97,7 +97,9 @@ func (q *question) complete(p kernel.Problem, listed bool) *kernel.Problem {
 		p.Goal = func(ctx context.Context) kernel.Filter { return q.newMover(ctx).goalsAmong }
 	}
 	if q.ownGoals && q.Estimate != nil {
-		p.Heuristic = kernel.HeuristicFunc(func(ctx context.Context) kernel.Estimator { return q.newMover(ctx).evaluator.Estimate })
+		p.Heuristic = kernel.HeuristicFunc(func(ctx context.Context) kernel.Estimator {
+			return kernel.Estimator(q.newMover(ctx).evaluator.Estimate).Promised()
+		})
 	}
 	if q.symmetric {
 		p.Symmetry = kernel.Canonical(func(ctx context.Context) func([]uint64) { return q.newMover(ctx).represent })

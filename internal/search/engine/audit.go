@@ -195,14 +195,14 @@ func (a *auditor) bestFirstBack() {
 		b.take()
 		a.winnable.Mark(b.batchKeys)
 		for i, state := range b.batchKeys {
-			if after := b.nodes[b.batch[i]].parent; after >= 0 {
-				a.movesLeft[state] = a.movesLeft[b.index.Key(after)[0]] + 1
+			if after := b.nodes.Value(b.batch[i].state).parent; after >= 0 {
+				a.movesLeft[state] = a.movesLeft[b.nodes.Key(after)[0]] + 1
 			}
 			a.Hardest = memory.Append(a.budget, a.Hardest, int32(state))
 		}
 		b.expand()
 	}
-	a.Unwinnable = uint64(a.Index.Len() - b.index.Len())
+	a.Unwinnable = uint64(a.Index.Len() - b.nodes.Len())
 	slices.Sort(a.Hardest)
 }
 

@@ -16,20 +16,13 @@ func aStar(s *search) ([]uint64, int64) {
 		s.Engine = "dijkstra"
 	}
 	g := s.newGuide(false, math.MaxUint64)
-	b, goals := s.newBestFirst(kernel.FromStart, g.estimate), s.goals()
-	for b.next() != unreached {
-		s.reach(b.next())
-		b.take()
-		if found := goals.pass(s.lead(), b.batchKeys); len(found) > 0 {
-			goal := b.find(found[:s.Width])[0]
-			cost := exact(b.nodes[goal].pathCost())
-			return g.checked(s.reversed(b.pathBack(goal))), cost
-		}
-		b.expand()
-		g.keepUp()
+	o := s.newOneSided(s.newBestFirst(kernel.FromStart, g.estimate), s.Heuristic)
+	if o.seek(g.keepUp); len(o.found) == 0 {
+		halt.With(control.ErrImpossible)
 	}
-	halt.With(control.ErrImpossible)
-	return nil, 0
+	s.reach(o.best)
+	cost := exact(o.node(o.found[0]).pathCost())
+	return g.checked(s.reversed(o.pathBack(o.found[0]))), cost
 }
 
 // twoSidedDijkstra applies where moves with costs can be followed backwards
@@ -46,9 +39,9 @@ func twoSidedDijkstra(s *search) ([]uint64, int64) {
 	best, meeting := unreached, [2]int32{}
 	for near := sides[kernel.FromStart]; ; near.expand() {
 		far := sides[near.side.Other()]
-		for i, there := range far.find(near.keysOf(near.improved)) {
+		for i, there := range far.find(near.met[0].keys) {
 			if here := near.improved[i]; there >= 0 {
-				if p := near.nodes[here].pathCost().Plus(far.nodes[there].pathCost()); p.Less(best) {
+				if p := near.nodes.Value(here).pathCost().Plus(far.nodes.Value(there).pathCost()); p.Less(best) {
 					best, meeting[near.side], meeting[far.side] = p, here, there
 				}
 			}
@@ -57,7 +50,7 @@ func twoSidedDijkstra(s *search) ([]uint64, int64) {
 			break
 		}
 		s.reach(near.next().Plus(far.next()))
-		if far.queue.len() < near.queue.len() {
+		if far.open.len() < near.open.len() {
 			near = far
 		}
 		near.take()

@@ -10,7 +10,6 @@ import (
 	"github.com/fewest/fewest/internal/search/halt"
 	"github.com/fewest/fewest/internal/search/kernel"
 	"github.com/fewest/fewest/internal/search/memory"
-	"github.com/fewest/fewest/internal/search/visited"
 )
 
 // Solutions are all the optimal paths, as sequences of states. Result has the first.
@@ -20,7 +19,7 @@ type Solutions struct {
 	// Solved says, after an error, that Stats.Bound is the optimum and only the counting stopped.
 	Solved bool
 
-	// The states on optimal paths, numbered from the goals back to the starts.
+	// The states on optimal paths, numbered from the goals back.
 	width  int
 	keys   []uint64
 	first  []int64 // the states after state i are after[first[i]:first[i+1]]
@@ -38,7 +37,6 @@ func SolveAll(ctx context.Context, p *kernel.Problem, opt control.Options) (*Sol
 	}
 	s := newSearch(ctx, p, opt)
 	if p.Heuristic != nil {
-		s.remaining = func() kernel.Estimator { return p.Heuristic.Estimator(ctx) }
 		s.assume(kernel.Admissible)
 	}
 	stats, err := s.Do(func() {
@@ -57,82 +55,94 @@ func SolveAll(ctx context.Context, p *kernel.Problem, opt control.Options) (*Sol
 	return all, nil
 }
 
-// regrow searches best first over the states that might lie on a path of the optimal
-// cost. It returns them cheapest first; the optimal goals come last.
-func (s *search) regrow(optimal Result) (b *bestFirst, order []int32, goals int) {
-	prune := noEstimate(s.Width)
+// regrow searches best first over the states that might lie on a path of the optimal cost, and finds all the optimal goals.
+func (s *search) regrow(optimal Result) *oneSided {
+	prune := s.Heuristic
 	if s.remaining != nil {
-		prune = s.remaining()
+		shared := s.remaining()
+		prune = kernel.HeuristicFunc(func(context.Context) kernel.Estimator { return shared })
 	}
 	s.cleanUp()
 	s.Seen.Store(0)
-	b = s.newBestFirst(kernel.FromStart, nil)
-	b.prune, b.fBound = prune, uint64(optimal.Cost)
-	isGoal, best := s.goals(), unreached
-	for b.next() != unreached && !best.Less(b.next()) {
-		at := b.next()
-		b.take()
-		found := b.find(isGoal.pass(s.lead(), b.batchKeys))
-		if len(found) > 0 || at == best {
-			best, goals = at, goals+len(found)
-			order = memory.Append(s.budget, order, found...)
-			continue
-		}
-		order = memory.Append(s.budget, order, b.batch...)
-		b.expand()
+	b := s.newBestFirst(kernel.FromStart, nil)
+	if b.counting, b.fBound = true, uint64(optimal.Cost); prune != nil {
+		b.estimate = prune.Estimator(s.Ctx)
 	}
-	if best.Cost != uint64(optimal.Cost) {
-		if s.refute(optimal.Path); goals > 0 {
-			s.refute(s.reversed(b.pathBack(order[len(order)-1])))
+	o := s.newOneSided(b, prune)
+	if o.seek(func() {}); o.best.Cost != uint64(optimal.Cost) {
+		if s.refute(optimal.Path); len(o.found) > 0 {
+			s.refute(s.reversed(o.pathBack(o.found[0])))
 		}
 		halt.With(control.ErrUnsteady)
 	}
-	return b, order, goals
+	return o
 }
 
-// link goes back from the goals, keeping each state with an optimal move to one that is kept.
-func (s *Solutions) link(b *bestFirst, order []int32, goals int) {
-	var (
-		kept  = memory.Make[int32](b.budget, b.index.Len()) // each state's number here, plus 1
-		paths = tally{budget: b.budget}
-		next  []int32
-	)
-	s.first = memory.Append(b.budget, s.first, 0)
-	keep := func(state int32, next []int32) {
-		s.keys = memory.Append(b.budget, s.keys, b.index.Key(state)...)
-		s.after = memory.Append(b.budget, s.after, next...)
-		s.first = memory.Append(b.budget, s.first, int64(len(s.after)))
-		if kept[state] = paths.add(next) + 1; b.nodes[state].pathCost() == (kernel.PathCost{}) {
-			s.starts = memory.Append(b.budget, s.starts, kept[state]-1)
+// gather goes back from the goals by every parent. It returns the states that it meets, how many of
+// them come after each, and a table from their numbers in the search to their places here, plus 1.
+func (s *Solutions) gather(o *oneSided) (states, waiting, places []int32) {
+	places = memory.Make[int32](o.budget, o.numbered())
+	meet := func(state int32) {
+		s.keys = memory.Append(o.budget, s.keys, o.shards.key(state)...)
+		states, waiting = memory.Append(o.budget, states, state), memory.Append(o.budget, waiting, 0)
+		places[state] = int32(len(states))
+	}
+	for _, goal := range o.found {
+		meet(goal)
+	}
+	for i := 0; i < len(states); i++ {
+		if i%widestBatch == 0 {
+			o.Poll()
+		}
+		for parent := range o.parents(states[i]) {
+			if places[parent] == 0 {
+				meet(parent)
+			}
+			waiting[places[parent]-1]++
 		}
 	}
-	slices.Reverse(order)
-	for _, goal := range order[:goals] {
-		keep(goal, nil)
+	return states, waiting, places
+}
+
+// link turns the parents round, and counts each state's paths once all after it are counted.
+func (s *Solutions) link(o *oneSided) {
+	states, waiting, places := s.gather(o)
+	s.first = memory.Make[int64](o.budget, len(states)+1)
+	for i, n := range waiting {
+		s.first[i+1] = s.first[i] + int64(n)
 	}
-	for batch := range slices.Chunk(order[goals:], b.capBatch(widestBatch)) {
-		b.lead().poll()
-		e := b.lead().allowedMoves(kernel.FromStart, b.keysOf(batch))
-		reached := b.find(e.To)
-		moves, ends := e.BySource(len(batch))
-		for source, state := range batch {
-			next = next[:0]
-			for _, i := range moves[startOf(ends, source):ends[source]] {
-				if to := reached[i]; to >= 0 && kept[to] > 0 && after(b.nodes[state].pathCost(), e, int(i)) == b.nodes[to].pathCost() {
-					next = append(next, kept[to]-1)
-				}
-			}
-			if len(next) > 0 {
-				slices.SortFunc(next, s.compare)
-				keep(state, slices.Compact(next))
+	s.after = memory.Make[int32](o.budget, int(s.first[len(states)]))
+	ready, paths := memory.Make[int32](o.budget, len(states))[:0], tally{budget: o.budget}
+	for goal := range o.found {
+		ready = append(ready, int32(goal))
+	}
+	var parts []int32
+	counts := waiting // once a state waits for none, its place has its number in the tally
+	count := func(next []int32) int32 {
+		slices.SortFunc(next, s.compare)
+		parts = parts[:0]
+		for _, at := range next {
+			parts = append(parts, counts[at])
+		}
+		return paths.add(parts)
+	}
+	for i := 0; i < len(ready); i++ {
+		if i%widestBatch == 0 {
+			o.Poll()
+		}
+		at := ready[i]
+		if counts[at] = count(s.after[s.first[at]:s.first[at+1]]); o.node(states[at]).parent == -1 {
+			s.starts = memory.Append(o.budget, s.starts, at)
+		}
+		for parent := range o.parents(states[at]) {
+			before := places[parent] - 1
+			waiting[before]--
+			if s.after[s.first[before]+int64(waiting[before])] = at; waiting[before] == 0 {
+				ready = append(ready, before)
 			}
 		}
 	}
-	if len(s.starts) == 0 {
-		halt.With(control.ErrUnsteady)
-	}
-	slices.SortFunc(s.starts, s.compare)
-	s.Count = new(big.Int).Set(paths.of(paths.add(s.starts)))
+	s.Count = new(big.Int).Set(paths.of(count(s.starts)))
 }
 
 func (s *Solutions) compare(a, b int32) int { return slices.Compare(s.key(a), s.key(b)) }
@@ -198,57 +208,4 @@ func (t *tally) of(number int32) *big.Int {
 		start = t.ends[number-1]
 	}
 	return t.view.SetBits(t.words[start:t.ends[number]])
-}
-
-func noEstimate(width int) kernel.Estimator {
-	return func(dst []int64, keys []uint64) []int64 { return append(dst, make([]int64, len(keys)/width)...) }
-}
-
-// estimator returns the distances that a BFS from the goal has found, and a
-// bound for every other state. It outlives the BFS.
-func (b *bfs) estimator() kernel.Estimator {
-	index := visited.NewIndex(b.budget, &b.Space)
-	var numbers []int32
-	var ends []int32
-	for _, l := range b.layers {
-		end := int32(index.Len())
-		l.Each(func(keys []uint64) {
-			b.CheckContext()
-			numbers = index.Add(numbers[:0], keys)
-		})
-		for _, size := range l.sizes {
-			end += int32(size)
-			ends = append(ends, end)
-		}
-		if l.sizes == nil {
-			ends = append(ends, int32(index.Len()))
-		}
-	}
-	return func(dst []int64, keys []uint64) []int64 {
-		numbers = index.Find(numbers[:0], keys)
-		for _, number := range numbers {
-			depth := len(ends)
-			if number >= 0 {
-				depth, _ = slices.BinarySearch(ends, number+1)
-			}
-			dst = append(dst, int64(depth))
-		}
-		return dst
-	}
-}
-
-// estimator is the same for a best-first search from the goal, whose tables it takes over.
-func (b *bestFirst) estimator() kernel.Estimator {
-	radius, known := b.next(), *b
-	b.index, b.nodes = visited.NewIndex(b.budget, &b.Space), nil
-	return func(dst []int64, keys []uint64) []int64 {
-		for _, state := range known.find(keys) {
-			least := radius
-			if state >= 0 && known.nodes[state].pathCost().Less(radius) {
-				least = known.nodes[state].pathCost()
-			}
-			dst = append(dst, least.Bound())
-		}
-		return dst
-	}
 }

@@ -1,8 +1,10 @@
 package engine
 
 import (
+	"math"
 	"slices"
 
+	"github.com/fewest/fewest/internal/search/halt"
 	"github.com/fewest/fewest/internal/search/kernel"
 	"github.com/fewest/fewest/internal/search/memory"
 	"github.com/fewest/fewest/internal/search/visited"
@@ -13,8 +15,10 @@ const (
 	// straight to a goal, and one more for every so many that it has expanded.
 	widenEvery  = 64
 	widestBatch = 256
-	// A best-first search polls once it has expanded this many states.
+	// A best-first search polls once it has taken this many states.
 	pollEvery = 64
+	// So many of a batch are tried, to see if the heuristic has been refined since they were queued.
+	refineSample = 8
 )
 
 // A bestFirst grows cheapest first from one side: Dijkstra's search, and with an
@@ -26,60 +30,78 @@ const (
 type bestFirst struct {
 	*search
 	side     kernel.Side
-	index    *visited.Index
-	nodes    []searchNode
-	queue    queue
-	estimate kernel.Estimator
+	nodes    *visited.Store[searchNode]
+	open     openList
+	estimate kernel.Estimator // may be nil
 
-	// A counting pass keeps only what might lie on a path within its f-bound.
-	prune  kernel.Estimator
-	fBound uint64
+	// As one shard of a search, it names its states shard, shard+stride, ... where they are parents.
+	shard, stride int32
 
-	batch     []int32 // the states last taken
+	// A counting pass keeps every cheapest way to a state. Its estimate only prunes what is past the f-bound.
+	counting bool
+	fBound   uint64
+	ties     []tie
+
+	batch     []entry // the states last taken
 	batchKeys []uint64
-	improved  []int32 // the states that the last batch made cheaper
+	met       [1]arrivals // their successors, and then only those that got cheaper
+	improved  []int32     // the numbers of those
+	reopened  int         // how many of them had been taken
 	numbers   []int32
-	scratch   []uint64
-	sorted    kernel.Edges
 	estimates []int64
 	unpolled  int
 }
 
 type searchNode struct {
 	cost   uint64
-	free   uint32
-	parent int32 // -1 at the root
+	free   uint32 // and wasTaken
+	parent int32  // -1 at the root; below that, ^(1+i) for tie i
 }
+
+const wasTaken = 1 << 31
+
+var unvisited = searchNode{cost: unreached.Cost}
 
 func (l searchNode) pathCost() kernel.PathCost {
-	return kernel.PathCost{Cost: l.cost, Free: uint64(l.free)}
+	return kernel.PathCost{Cost: l.cost, Free: uint64(l.free &^ wasTaken)}
 }
 
+// A tie is one of a state's several parents, and what its node had for a parent before.
+type tie struct{ parent, earlier int32 }
+
+// arrivals are states, each with a way to it.
+type arrivals struct {
+	keys []uint64
+	ways []searchNode
+}
+
+func (a *arrivals) reset() { a.keys, a.ways = a.keys[:0], a.ways[:0] }
+
 func (s *search) newBestFirst(side kernel.Side, estimate kernel.Estimator) *bestFirst {
-	b := &bestFirst{search: s, side: side, estimate: estimate, index: visited.NewIndex(s.budget, &s.Space)}
-	b.queue = queue{budget: s.budget, inOrder: !s.Weighted && estimate == nil}
+	b := &bestFirst{search: s, side: side, estimate: estimate, nodes: visited.NewStore(s.budget, &s.Space, unvisited), stride: 1}
+	b.open.queue = queue{budget: s.budget, inOrder: !s.Weighted && estimate == nil}
 	s.cleanUps = append(s.cleanUps, b.free)
-	b.index.Add(nil, s.allowed(s.ends(side)))
-	for state := range int32(b.index.Len()) {
-		b.nodes = memory.Append(s.budget, b.nodes, searchNode{parent: -1})
-		b.improved = append(b.improved, state)
-	}
-	s.Seen.Add(uint64(len(b.nodes)))
-	b.enqueue()
+	roots := slices.Clone(s.allowed(s.ends(side)))
+	b.met[0] = arrivals{roots, slices.Repeat([]searchNode{{parent: -1}}, len(roots)/s.Width)}
+	s.Seen.Add(b.relax())
 	return b
 }
 
 func (b *bestFirst) free() {
-	b.index.Free()
-	memory.Free(b.budget, b.nodes)
-	b.queue.free()
-	b.nodes = nil
+	b.nodes.Free()
+	b.open.free()
+	memory.Free(b.open.queue.budget, b.ties)
+	b.ties = nil
 }
+
+// isGuided reports whether the estimate orders the queue.
+func (b *bestFirst) isGuided() bool { return b.estimate != nil && !b.counting }
 
 // next returns the least priority in the queue, or unreached if it is empty.
 func (b *bestFirst) next() kernel.PathCost {
-	for ; b.queue.len() > 0; b.queue.pop() {
-		if top := b.queue.top(); top.pathCost() == b.nodes[top.state].pathCost() {
+	var stale [1]entry
+	for ; b.open.len() > 0; b.open.popUpTo(stale[:0], 1, unreached) {
+		if top := b.open.top(); top.pathCost() == b.nodes.Value(top.state).pathCost() {
 			return top.priority()
 		}
 	}
@@ -87,86 +109,165 @@ func (b *bestFirst) next() kernel.PathCost {
 }
 
 // take makes a batch of states that share the least priority.
-func (b *bestFirst) take() {
-	b.batch, b.batchKeys = b.batch[:0], b.batchKeys[:0]
-	for least, most := b.next(), b.widening(); len(b.batch) < most && b.next() == least; b.queue.pop() {
-		state := b.queue.top().state
-		b.batch, b.batchKeys = append(b.batch, state), appendKey(b.batchKeys, b.index.Key(state))
-	}
-	if b.unpolled += len(b.batch); b.unpolled >= pollEvery {
-		b.unpolled = 0
-		b.lead().poll()
-	}
+func (b *bestFirst) take() { b.takeUpTo(b.lead(), b.widening(), b.next()) }
+
+// expand follows every move from the batch.
+func (b *bestFirst) expand() {
+	b.follow(b.lead(), b.met[:])
+	b.See(b.relax())
 }
 
 func (s *search) widening() int {
 	return s.capBatch(int(min(1+s.Expanded.Load()/widenEvery, widestBatch)))
 }
 
-// expand follows every move from the batch.
-func (b *bestFirst) expand() {
-	w := b.lead()
+// takeUpTo makes a batch of the first states in the queue, up to a priority.
+func (b *bestFirst) takeUpTo(w *worker, most int, horizon kernel.PathCost) {
+	batch, kept := b.open.popUpTo(b.batch[:0], most, horizon), 0
+	for _, e := range batch { // with no branch, so that the cache misses overlap
+		node := b.nodes.Value(e.state)
+		isFresh := oneIf(node.cost^e.cost|uint64(node.free^e.free) == 0)
+		node.free |= uint32(isFresh) * wasTaken
+		batch[kept] = e
+		kept += isFresh
+	}
+	b.batch, b.batchKeys = batch[:kept], b.batchKeys[:0]
+	for i := range b.batch {
+		b.batchKeys = appendKey(b.batchKeys, b.nodes.Key(batch[i].state))
+	}
+	if b.unpolled += len(batch); b.unpolled >= pollEvery {
+		b.unpolled = 0
+		w.poll()
+	}
+}
+
+// narrow keeps the states of the batch that pass a test.
+func (b *bestFirst) narrow(keep func(i int, e entry, key []uint64) bool) {
+	all, keys := b.batch, b.batchKeys
+	b.batch, b.batchKeys = all[:0], keys[:0]
+	for i, e := range all {
+		if key := b.key(keys, i); keep(i, e, key) {
+			b.batch, b.batchKeys = append(b.batch, e), appendKey(b.batchKeys, key)
+		}
+	}
+}
+
+// putOff queues again the states of the batch whose estimates have risen.
+func (b *bestFirst) putOff() {
+	hasRisen := func(i int, e entry) bool { return withEstimate(e.pathCost(), b.estimates[i]).Cost > e.total }
+	sample := min(len(b.batch), refineSample)
+	b.estimates = b.estimate(b.estimates[:0], b.batchKeys[:sample*b.Width])
+	risen := false
+	for i, e := range b.batch[:sample] {
+		risen = risen || hasRisen(i, e)
+	}
+	if !risen {
+		return
+	}
+	b.estimates = b.estimate(b.estimates, b.batchKeys[sample*b.Width:])
+	b.narrow(func(i int, e entry, _ []uint64) bool {
+		if !hasRisen(i, e) {
+			return true
+		}
+		node := b.nodes.Value(e.state)
+		node.free &^= wasTaken
+		b.enqueue(e.state, *node, b.estimates[i])
+		return false
+	})
+}
+
+// follow makes every move from the batch, and sets out where they lead: in one list, or one for each shard.
+func (b *bestFirst) follow(w *worker, out []arrivals) {
+	for i := range out {
+		out[i].reset()
+	}
 	w.expanding(b.side, b.batchKeys)
-	e := w.allowedMoves(b.side, b.batchKeys)
-	e.SortBySource(len(b.batch), b.Width, &b.sorted) // states are numbered as they are met, and numbers break ties
-	via := func(i int) kernel.PathCost { return after(b.nodes[b.batch[e.From[i]]].pathCost(), e, i) }
-	if b.prune != nil {
-		b.estimates = b.prune(b.estimates[:0], e.To)
-		e.Keep(b.Width, func(i int) bool { return withEstimate(via(i), b.estimates[i]).Cost <= b.fBound })
+	e, width, prunes := w.allowedMoves(b.side, b.batchKeys), b.Width, b.counting && b.estimate != nil
+	if prunes {
+		b.estimates = b.estimate(b.estimates[:0], e.To)
 	}
-	b.numbers = b.index.Add(b.numbers[:0], e.To)
-	fresh := b.index.Len() - len(b.nodes)
-	for b.nodes = memory.Grow(b.budget, b.nodes, fresh); len(b.nodes) < b.index.Len(); {
-		b.nodes = append(b.nodes, searchNode{cost: unreached.Cost})
-	}
-	b.improved = b.improved[:0]
-	for i, state := range b.numbers {
-		if p := via(i); p.Less(b.nodes[state].pathCost()) {
-			b.nodes[state] = searchNode{p.Cost, uint32(p.Free), b.batch[e.From[i]]}
-			b.improved = append(b.improved, state)
+	order, _ := e.BySource(len(b.batch)) // the order of arrival breaks ties, so it must be the same for every kernel
+	for _, i := range order {
+		source, key, to := &b.batch[e.From[i]], e.To[int(i)*width:][:width], &out[0]
+		p := after(source.pathCost(), e, int(i))
+		if b.counting && (p.Cost > b.fBound || prunes && withEstimate(p, b.estimates[i]).Cost > b.fBound) {
+			continue
 		}
-	}
-	if b.Weighted || b.estimate != nil {
-		slices.Sort(b.improved)
-		b.improved = slices.Compact(b.improved)
-	}
-	b.enqueue()
-	b.See(uint64(fresh))
-}
-
-func (b *bestFirst) enqueue() {
-	if b.estimate != nil {
-		b.estimates = b.estimate(b.estimates[:0], b.keysOf(b.improved))
-	}
-	for i, state := range b.improved {
-		p := b.nodes[state].pathCost()
-		total := p
-		if b.estimate != nil {
-			total = withEstimate(p, b.estimates[i])
+		if len(out) > 1 {
+			to = &out[visited.ShardOf(key)]
 		}
-		b.queue.push(entry{total.Cost, p.Cost, uint32(p.Free), state})
+		to.keys = appendKey(to.keys, key)
+		to.ways = append(to.ways, searchNode{p.Cost, uint32(p.Free), source.state*b.stride + b.shard})
 	}
 }
 
-// keysOf returns the keys of states, valid until its next call.
-func (b *bestFirst) keysOf(states []int32) []uint64 {
-	b.scratch = b.scratch[:0]
-	for _, state := range states {
-		b.scratch = appendKey(b.scratch, b.index.Key(state))
+// relax queues the states that were met and are cheaper for it. It returns how many are new.
+func (b *bestFirst) relax() uint64 {
+	met, width, known := &b.met[0], b.Width, b.nodes.Len()
+	b.numbers = b.nodes.Add(b.numbers[:0], met.keys)
+	// Most ways are dearer. Sifting those out with no branch lets the cache misses overlap.
+	keys, ways, numbers, n := met.keys, met.ways[:len(b.numbers)], b.numbers, 0
+	hopeful := slices.Grow(b.improved[:0], len(numbers))[:len(numbers)]
+	for i, state := range numbers {
+		hopeful[n] = int32(i)
+		n += oneIf(ways[i].cost <= b.nodes.Value(state).cost)
 	}
-	return b.scratch
+	b.improved, b.reopened, met.keys = hopeful[:0], 0, keys[:0]
+	for _, i := range hopeful[:n] {
+		switch way, node := ways[i], b.nodes.Value(numbers[i]); {
+		case way.pathCost().Less(node.pathCost()):
+			b.reopened += int(node.free / wasTaken)
+			*node, ways[len(b.improved)] = way, way
+			b.improved, met.keys = append(b.improved, numbers[i]), appendKey(met.keys, keys[int(i)*width:][:width])
+		case b.counting && way.pathCost() == node.pathCost() && way.parent >= 0:
+			b.addParent(node, way.parent)
+		}
+	}
+	if b.isGuided() && len(b.improved) > 0 {
+		b.estimates = b.estimate(b.estimates[:0], met.keys)
+		for i, state := range b.improved {
+			b.enqueue(state, ways[i], b.estimates[i])
+		}
+	} else {
+		for i, state := range b.improved {
+			b.open.push(entry{ways[i].cost, ways[i].cost, ways[i].free, state})
+		}
+	}
+	return uint64(b.nodes.Len() - known)
+}
+
+func (b *bestFirst) enqueue(state int32, way searchNode, h int64) {
+	if h != kernel.DeadEnd {
+		b.open.push(entry{withEstimate(way.pathCost(), h).Cost, way.cost, way.free, state})
+	}
+}
+
+// addParent gives a node another parent, unless that has two moves to it.
+func (b *bestFirst) addParent(node *searchNode, parent int32) {
+	if last, _ := b.lastParent(node.parent); last == parent {
+		return
+	}
+	if len(b.ties) == math.MaxInt32 {
+		halt.With(visited.ErrTooMany)
+	}
+	b.ties = memory.Append(b.open.queue.budget, b.ties, tie{parent, node.parent})
+	node.parent = ^int32(len(b.ties))
+}
+
+// lastParent splits what a node has for a parent into one state and the rest, or -1.
+func (b *bestFirst) lastParent(parents int32) (last, earlier int32) {
+	if parents >= -1 {
+		return parents, -1
+	}
+	t := b.ties[^parents-1]
+	return t.parent, t.earlier
 }
 
 // find returns the numbers of keys, or -1 for those not met, valid until the search is next used.
 func (b *bestFirst) find(keys []uint64) []int32 {
-	b.numbers = b.index.Find(b.numbers[:0], keys)
+	b.numbers = b.nodes.Find(b.numbers[:0], keys)
 	return b.numbers
 }
 
 // pathBack returns the keys from a state back to the root.
-func (b *bestFirst) pathBack(state int32) (path []uint64) {
-	for ; state >= 0; state = b.nodes[state].parent {
-		path = append(path, b.index.Key(state)...)
-	}
-	return path
-}
+func (b *bestFirst) pathBack(state int32) []uint64 { return shards{b}.pathBack(state) }

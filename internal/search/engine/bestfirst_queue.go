@@ -63,7 +63,7 @@ func (q *queue) free() {
 	if q.later != nil {
 		memory.Free(q.budget, q.later.pages)
 	}
-	*q = queue{}
+	*q = queue{budget: q.budget}
 }
 
 func (q *queue) top() *entry {

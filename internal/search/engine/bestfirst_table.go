@@ -47,8 +47,8 @@ func (t *Table) Free() { t.search.cleanUp() }
 func (t *Table) Fill() (control.Stats, error) {
 	return t.search.Do(func() {
 		t.grow(nil)
-		for _, l := range t.bestFirst.nodes {
-			exact(l.pathCost())
+		for state := range int32(t.bestFirst.nodes.Len()) {
+			exact(t.bestFirst.nodes.Value(state).pathCost())
 		}
 	})
 }
@@ -95,12 +95,12 @@ func (t *Table) cheapest(keys []uint64) int32 {
 		return best
 	}
 	for _, state := range t.bestFirst.find(keys) {
-		if state < 0 || int(state) >= len(t.bestFirst.nodes) {
+		if state < 0 {
 			continue
 		}
-		p := t.bestFirst.nodes[state].pathCost()
+		p := t.bestFirst.nodes.Value(state).pathCost()
 		if p != unreached && !t.settled.Less(p) && !t.search.PastMaxCost(p.Bound()) &&
-			(best < 0 || p.Less(t.bestFirst.nodes[best].pathCost())) {
+			(best < 0 || p.Less(t.bestFirst.nodes.Value(best).pathCost())) {
 			best = state
 		}
 	}
@@ -115,7 +115,7 @@ func (t *Table) Solve(keys []uint64) (result Result, err error) {
 		if state < 0 {
 			halt.With(control.ErrImpossible)
 		}
-		p, path := t.bestFirst.nodes[state].pathCost(), t.bestFirst.pathBack(state)
+		p, path := t.bestFirst.nodes.Value(state).pathCost(), t.bestFirst.pathBack(state)
 		if t.side == kernel.FromStart {
 			path = t.search.reversed(path)
 		} else {
@@ -128,8 +128,8 @@ func (t *Table) Solve(keys []uint64) (result Result, err error) {
 
 // Cost returns the least cost from the starts to a state, if the table already has it.
 func (t *Table) Cost(key []uint64) (int64, bool) {
-	if state := t.cheapest(key); state >= 0 && t.bestFirst.nodes[state].cost < kernel.TooMuch {
-		return t.bestFirst.nodes[state].pathCost().Bound(), true
+	if state := t.cheapest(key); state >= 0 && t.bestFirst.nodes.Value(state).cost < kernel.TooMuch {
+		return t.bestFirst.nodes.Value(state).pathCost().Bound(), true
 	}
 	return 0, false
 }

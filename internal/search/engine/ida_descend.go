@@ -89,6 +89,7 @@ func (d *dfs) doublesBack(at int32, to []uint64, p kernel.PathCost) bool {
 
 func (d *dfs) offer(l *level, key []uint64, node searchNode, h int64) {
 	switch total := withEstimate(node.pathCost(), h); {
+	case h == kernel.DeadEnd:
 	case !d.fBound.Less(total):
 		l.keys, l.nodes = memory.Grow(d.budget, l.keys, len(key)), memory.Grow(d.budget, l.nodes, 1)
 		l.keys, l.nodes = appendKey(l.keys, key), append(l.nodes, node)

@@ -136,7 +136,9 @@ func TestParallelIDATakesOverFromASwampedExactTable(t *testing.T) {
 		}
 		return dst
 	}))}
-	p.Heuristic = kernel.HeuristicFunc(func(context.Context) kernel.Estimator { return noEstimate(1) })
+	p.Heuristic = kernel.HeuristicFunc(func(context.Context) kernel.Estimator {
+		return func(dst []int64, keys []uint64) []int64 { return append(dst, make([]int64, len(keys))...) }
+	})
 	made := watched(t, p)
 	got, err := Solve(t.Context(), p, control.Options{Strategy: control.IDAStar, Workers: 3})
 	if err != nil || got.Cost != 20 || got.Path[20] != goal || *made != 4 {

@@ -72,6 +72,17 @@ type Estimator func(dst []int64, keys []uint64) []int64
 // DeadEnd is the estimate of a state from which no goal can be reached.
 const DeadEnd = math.MaxInt64
 
+// Promised returns e with no dead ends, so that "impossible" never rests on an estimate that is not proved.
+func (e Estimator) Promised() Estimator {
+	return func(dst []int64, keys []uint64) []int64 {
+		all := e(dst, keys)
+		for i := len(dst); i < len(all); i++ {
+			all[i] = min(all[i], DeadEnd-1)
+		}
+		return all
+	}
+}
+
 // HeuristicFunc is a Heuristic that is only a function.
 type HeuristicFunc func(context.Context) Estimator
 

@@ -33,9 +33,6 @@ type Index struct {
 	direct []int32  // if not nil, replaces slots: each rank's number plus 1
 
 	shed bool // direct is to be made again when needed
-
-	hashes []uint64
-	homes  []int
 }
 
 // NewIndex returns an empty index of the space's keys.
@@ -55,56 +52,67 @@ func (x *Index) Keys(lo, hi int) []uint64 { return x.keys[lo*x.width : hi*x.widt
 // Add appends the number of each of keys, giving the next number to each new one.
 func (x *Index) Add(dst []int32, keys []uint64) []int32 {
 	x.restore()
-	x.reserve(len(keys) / x.width)
-	if x.direct != nil {
-		n, direct := len(dst), x.direct
-		dst = slices.Grow(dst, len(keys))[:n+len(keys)]
+	dst, numbers := x.extend(dst, keys)
+	x.reserve(len(numbers))
+	if direct := x.direct; direct != nil {
 		for i, rank := range keys {
-			if direct[rank] == 0 {
+			number := &direct[rank]
+			if *number == 0 {
 				x.keys = append(x.keys, rank)
 				x.count++
-				direct[rank] = int32(x.count)
+				*number = int32(x.count)
 			}
-			dst[n+i] = direct[rank] - 1
+			numbers[i] = *number - 1
 		}
 		return dst
 	}
-	x.locate(keys)
-	for i, hash := range x.hashes {
-		key := keys[i*x.width : (i+1)*x.width]
-		at := x.probe(key, hash, x.homes[i])
-		if x.slots[at] == 0 {
-			x.keys = append(x.keys, key...)
+	x.locate(numbers, keys)
+	for i, half := range numbers {
+		key, hash := keys[i*x.width:(i+1)*x.width], uint64(half)<<32
+		slot := x.probe(key, hash)
+		if *slot == 0 {
+			for _, word := range key {
+				x.keys = append(x.keys, word)
+			}
 			x.count++
-			x.slots[at] = hash | uint64(x.count)
+			*slot = hash | uint64(x.count)
 		}
-		dst = append(dst, int32(x.slots[at])-1)
+		numbers[i] = int32(*slot) - 1
 	}
 	return dst
 }
 
 // Find appends the number of each of keys, or -1 where it has none.
+// Several goroutines may call it at once, unless the index has been shed.
 func (x *Index) Find(dst []int32, keys []uint64) []int32 {
-	if x.restore(); x.count == 0 {
-		for range len(keys) / x.width {
-			dst = append(dst, -1)
+	x.restore()
+	dst, numbers := x.extend(dst, keys)
+	switch direct := x.direct; {
+	case x.count == 0:
+		for i := range numbers {
+			numbers[i] = -1
 		}
-		return dst
-	}
-	if x.direct != nil {
-		n, direct := len(dst), x.direct
-		dst = slices.Grow(dst, len(keys))[:n+len(keys)]
+	case direct != nil:
 		for i, rank := range keys {
-			dst[n+i] = direct[rank] - 1
+			numbers[i] = direct[rank] - 1
 		}
-		return dst
-	}
-	x.locate(keys)
-	for i, hash := range x.hashes {
-		at := x.probe(keys[i*x.width:(i+1)*x.width], hash, x.homes[i])
-		dst = append(dst, int32(x.slots[at])-1)
+	default:
+		x.locate(numbers, keys)
+		for i, half := range numbers {
+			numbers[i] = int32(*x.probe(keys[i*x.width:(i+1)*x.width], uint64(half)<<32)) - 1
+		}
 	}
 	return dst
+}
+
+// extend lengthens dst by a number for each of keys.
+func (x *Index) extend(dst []int32, keys []uint64) (all, added []int32) {
+	n := len(keys)
+	if x.width > 1 {
+		n /= x.width
+	}
+	all = slices.Grow(dst, n)[:len(dst)+n]
+	return all, all[len(dst):]
 }
 
 // CanSort reports whether SortFrom may be called. It waits until batches of any size would have earned the array over all ranks.
@@ -152,24 +160,40 @@ func (x *Index) Free() {
 
 const highHalf = math.MaxUint32 << 32
 
-func (x *Index) locate(keys []uint64) {
-	x.hashes, x.homes = x.hashes[:0], x.homes[:0]
-	for ; len(keys) > 0; keys = keys[x.width:] {
-		hash := hashKey(keys[:x.width]) & highHalf
-		x.hashes = append(x.hashes, hash)
-		x.homes = append(x.homes, scale(hash, len(x.slots)))
+// locate sets halves to the high halves of the keys' hashes, and starts to load what their probes will read.
+func (x *Index) locate(halves []int32, keys []uint64) {
+	for i := range halves {
+		halves[i] = int32(hashKey(keys[i*x.width:(i+1)*x.width]) >> 32)
 	}
-	if len(x.slots) > cachedWords {
-		prefetch(x.slots, x.homes)
+	if len(x.slots) <= cachedWords {
+		return
+	}
+	var places [64]int
+	for some := range slices.Chunk(halves, len(places)) {
+		for i, half := range some {
+			places[i] = scale(uint64(half)<<32, len(x.slots))
+		}
+		prefetch(x.slots, places[:len(some)])
+	}
+	// A key that is known is mostly in its home slot, and must be compared too.
+	for some := range slices.Chunk(halves, len(places)) {
+		for i, half := range some {
+			slot := x.slots[scale(uint64(half)<<32, len(x.slots))]
+			if int32(slot>>32) != half {
+				slot = 0
+			}
+			places[i] = max(int(int32(slot))-1, 0) * x.width
+		}
+		prefetch(x.keys[:cap(x.keys)], places[:len(some)])
 	}
 }
 
 // probe returns the slot that holds key, or else the empty one where it belongs.
-func (x *Index) probe(key []uint64, hash uint64, at int) int {
-	for {
-		slot := x.slots[at]
-		if slot == 0 || slot&highHalf == hash && slices.Equal(x.Key(int32(slot)-1), key) {
-			return at
+func (x *Index) probe(key []uint64, hash uint64) *uint64 {
+	for at := scale(hash, len(x.slots)); ; {
+		slot := &x.slots[at]
+		if *slot == 0 || *slot&highHalf == hash && slices.Equal(x.Key(int32(*slot)-1), key) {
+			return slot
 		}
 		if at++; at == len(x.slots) {
 			at = 0

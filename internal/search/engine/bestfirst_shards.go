@@ -1,0 +1,97 @@
+package engine
+
+import (
+	"iter"
+	"math/bits"
+
+	"github.com/fewest/fewest/internal/search/memory"
+	"github.com/fewest/fewest/internal/search/visited"
+)
+
+const shardCount = 1 << visited.StoreShardBits
+
+// shards hold the states of one search: one has them all, or each of shardCount has its share.
+type shards []*bestFirst
+
+// locate returns the shard that has a state, and its number there.
+func (s shards) locate(state int32) (*bestFirst, int32) {
+	return s[int(state)&(len(s)-1)], state >> bits.TrailingZeros(uint(len(s)))
+}
+
+func (s shards) node(state int32) searchNode {
+	b, number := s.locate(state)
+	return *b.nodes.Value(number)
+}
+
+func (s shards) key(state int32) []uint64 {
+	b, number := s.locate(state)
+	return b.nodes.Key(number)
+}
+
+// numbered returns a number above that of every state.
+func (s shards) numbered() (n int) {
+	for _, b := range s {
+		n = max(n, b.nodes.Len()*len(s))
+	}
+	return n
+}
+
+// parents lists the states before one on its cheapest paths: only one, unless they are being counted.
+func (s shards) parents(state int32) iter.Seq[int32] {
+	return func(yield func(int32) bool) {
+		b, number := s.locate(state)
+		for parent, earlier := b.lastParent(b.nodes.Value(number).parent); parent >= 0 && yield(parent); {
+			parent, earlier = b.lastParent(earlier)
+		}
+	}
+}
+
+// pathBack returns the keys from a state back to the root.
+func (s shards) pathBack(state int32) (path []uint64) {
+	for state >= 0 {
+		b, number := s.locate(state)
+		path = append(path, b.nodes.Key(number)...)
+		state, _ = b.lastParent(b.nodes.Value(number).parent)
+	}
+	return path
+}
+
+// split deals out the states and the queue.
+func (b *bestFirst) split() shards {
+	parts := make(shards, shardCount)
+	for i := range parts {
+		parts[i] = &bestFirst{
+			search: b.search, side: b.side, nodes: visited.NewStoreShard(b.budget, &b.Space, unvisited),
+			open:  openList{queue: queue{budget: memory.Limited(0), inOrder: b.open.queue.inOrder}},
+			shard: int32(i), stride: shardCount, estimate: b.estimate, counting: b.counting, fBound: b.fBound,
+		}
+		b.cleanUps = append(b.cleanUps, parts[i].free)
+	}
+	renamed := make([]int32, b.nodes.Len())
+	for state := range renamed {
+		key := b.nodes.Key(int32(state))
+		part := parts[visited.ShardOf(key)]
+		renamed[state] = part.nodes.Add(b.numbers[:0], key)[0]*shardCount + part.shard
+	}
+	for state, name := range renamed {
+		part, number := parts.locate(name)
+		node := part.nodes.Value(number)
+		*node, node.parent = *b.nodes.Value(int32(state)), -1
+		for parent := range (shards{b}).parents(int32(state)) {
+			if node.parent == -1 {
+				node.parent = renamed[parent]
+			} else {
+				part.addParent(node, renamed[parent])
+			}
+		}
+	}
+	for b.open.len() > 0 {
+		b.batch = b.open.popUpTo(b.batch[:0], widestBatch, unreached)
+		for _, e := range b.batch {
+			part, number := parts.locate(renamed[e.state])
+			part.open.push(entry{e.total, e.cost, e.free, number})
+		}
+	}
+	b.free()
+	return parts
+}
