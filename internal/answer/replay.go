@@ -5,9 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 
+	"github.com/fewest/fewest/internal/base/lazy"
 	"github.com/fewest/fewest/internal/base/phrase"
 	"github.com/fewest/fewest/internal/base/spelling"
 	"github.com/fewest/fewest/internal/base/text"
@@ -29,7 +29,7 @@ type replay struct {
 }
 
 // Any text can name a graph's node. An unknown one is a wrong step if it is plain, and otherwise part of a form that is not read.
-var plainName = regexp.MustCompile(`^[\pL\pN][\pL\pM\pN_' -]*$`)
+const plainName = `^[\pL\pN][\pL\pM\pN_' -]*$`
 
 // replayBest plays an attempt. Where its steps could be states or moves, the first reading that is legal counts.
 func replayBest(ctx context.Context, p *puzzle.Instance, attempt puzzle.Attempt) (first *replay, verdict *Verdict) {
@@ -45,7 +45,7 @@ func replayBest(ctx context.Context, p *puzzle.Instance, attempt puzzle.Attempt)
 	}
 	for _, state := range first.States {
 		first.spelled(state) // a malformed one is bad input, wherever it is
-		if len(attempt.Steps) > 0 && !attempt.IsState(state.Text) && !plainName.MatchString(state.Text) {
+		if len(attempt.Steps) > 0 && !attempt.IsState(state.Text) && !lazy.Regexp(plainName).MatchString(state.Text) {
 			halt.With(unknownStep(p, state))
 		}
 	}

@@ -4,22 +4,22 @@ package puzzle
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 
+	"github.com/fewest/fewest/internal/base/lazy"
 	"github.com/fewest/fewest/internal/base/phrase"
 	"github.com/fewest/fewest/internal/base/text"
 )
 
-var (
-	printedHeading = regexp.MustCompile(`\A(?:cost \S+, in )?([\d,]+) moves?(?:;.*)?\n`)
-	printedStep    = regexp.MustCompile(`^ *\d+  (.*)`)
-	printedCaption = regexp.MustCompile(`(?:^| {4,})\d+\. `)
+const (
+	printedHeading = `\A(?:cost \S+, in )?([\d,]+) moves?(?:;.*)?\n`
+	printedStep    = `^ *\d+  (.*)`
+	printedCaption = `(?:^| {4,})\d+\. `
 )
 
 func (a *Attempt) isPrinted(content string) bool {
-	heading := strings.TrimSpace(printedHeading.FindString(content))
+	heading := strings.TrimSpace(lazy.Regexp(printedHeading).FindString(content))
 	return heading != "" && !a.IsState(heading) && !a.IsMove(heading)
 }
 
@@ -31,10 +31,10 @@ func (a *Attempt) readPrinted(content, source string) error {
 		if line == "solution 2" {
 			break
 		}
-		switch step := printedStep.FindStringSubmatch(line); {
+		switch step := lazy.Regexp(printedStep).FindStringSubmatch(line); {
 		case !started && strings.HasPrefix(line, "start"), pictured && previous == "" && strings.HasPrefix(line, strconv.Itoa(len(a.Moves)+1)+". "):
 			started, pictured = true, true
-			for _, move := range printedCaption.Split(line, -1)[1:] {
+			for _, move := range lazy.Regexp(printedCaption).Split(line, -1)[1:] {
 				a.Moves = append(a.Moves, Item{move, place})
 			}
 		case !started && strings.HasPrefix(line, "  "):
@@ -48,18 +48,18 @@ func (a *Attempt) readPrinted(content, source string) error {
 		}
 		previous = line
 	}
-	if said := printedHeading.FindStringSubmatch(strings.TrimSpace(content))[1]; said != phrase.Grouped(len(a.Moves)) {
+	if said := lazy.Regexp(printedHeading).FindStringSubmatch(strings.TrimSpace(content))[1]; said != phrase.Grouped(len(a.Moves)) {
 		return fmt.Errorf("%s: its heading says %s, but it lists %s", source, said, phrase.Count(len(a.Moves), "move"))
 	}
 	return nil
 }
 
-var printedGap = regexp.MustCompile(`  +|$`)
+const printedGap = `  +|$`
 
 // cutStep parts a state from the move after it. Either may hold two spaces, so the longest state wins.
 func (a *Attempt) cutStep(step string) (state, move string) {
 	const mostGaps = 64
-	for _, gap := range printedGap.FindAllStringIndex(step, mostGaps) {
+	for _, gap := range lazy.Regexp(printedGap).FindAllStringIndex(step, mostGaps) {
 		if (state == "" || gap[0] < len(step)) && a.IsState(step[:gap[0]]) {
 			state, move = step[:gap[0]], step[gap[1]:]
 		}

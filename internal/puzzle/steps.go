@@ -1,17 +1,18 @@
 package puzzle
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/fewest/fewest/internal/base/lazy"
 )
 
 // What may part the steps on one line, the least likely to be inside a step first.
 var separators = []string{"-->", "->", "=>", "→", " > ", " - ", ";", ", ", ",", "\t", " "}
 
 // A list or a tuple as Python prints it, perhaps with a name.
-var pythonList = regexp.MustCompile(`(?s)\A(?:\w+\s*[=:]\s*)?(?:\[(.*)\]|\((.*)\)|deque\(\[(.*)\]\))\z`)
+const pythonList = `(?s)\A(?:\w+\s*[=:]\s*)?(?:\[(.*)\]|\((.*)\)|deque\(\[(.*)\]\))\z`
 
 // splitSteps returns the steps of a solution that is written as one list, or nil if it is not.
 // It takes the separator that leaves the largest share of steps that the puzzle knows.
@@ -21,7 +22,7 @@ func splitSteps(content string, place *Place, known func(step string) bool) (ste
 	if known(strings.TrimSpace(firstLine)) {
 		return nil
 	}
-	if inside := pythonList.FindStringSubmatch(content); inside != nil {
+	if inside := lazy.Regexp(pythonList).FindStringSubmatch(content); inside != nil {
 		content, tried = inside[1]+inside[2]+inside[3], []string{","}
 	} else if several {
 		return nil

@@ -2,12 +2,12 @@ package ladder
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/fewest/fewest/internal/base/lazy"
 	"github.com/fewest/fewest/internal/base/text"
 	"github.com/fewest/fewest/internal/puzzle"
 )
@@ -57,7 +57,7 @@ func checkPlain(items []puzzle.Item) error {
 func checkNoAffixes(lines [][]puzzle.Item) error {
 	for _, line := range lines {
 		// Its first line is a count. Without that, a slash may be part of a word such as and/or.
-		if word := line[0]; strings.Contains(word.Text, "/") && (isNumber(lines[0][0]) || flagged.MatchString(word.Text)) {
+		if word := line[0]; strings.Contains(word.Text, "/") && (isNumber(lines[0][0]) || lazy.Regexp(flagged).MatchString(word.Text)) {
 			return word.Blame(fmt.Errorf("%s is from a Hunspell dictionary, whose affixes make words that it does not list; "+
 				"expand it first, as Hunspell's unmunch does", text.Quote(word.Text)))
 		}
@@ -65,7 +65,7 @@ func checkNoAffixes(lines [][]puzzle.Item) error {
 	return nil
 }
 
-var flagged = regexp.MustCompile(`\p{Ll}/[A-Z0-9]`)
+const flagged = `\p{Ll}/[A-Z0-9]`
 
 // linesOf groups the items that came from files.
 func linesOf(items []puzzle.Item) (lines [][]puzzle.Item) {

@@ -8,6 +8,8 @@ import (
 
 	"go.starlark.net/resolve"
 	"go.starlark.net/starlark"
+
+	"github.com/fewest/fewest/internal/base/lazy"
 )
 
 const mostFaults = 50
@@ -70,7 +72,7 @@ func byLine(a, b *Error) int { return cmp.Compare(a.Line, b.Line) }
 
 func stubFor(st statement, hasBlock bool) string {
 	stub := "if 0:"
-	switch compiled(`^\w*`).FindString(st.code) {
+	switch lazy.Regexp(`^\w*`).FindString(st.code) {
 	case "def":
 		stub = "def _():"
 	case "for", "while":
@@ -131,7 +133,7 @@ func (s *Script) habitsIn(st statement) (habits []*Error) {
 
 // blot writes a character over each match of a pattern.
 func blot(code, pattern, with string) string {
-	return compiled(pattern).ReplaceAllStringFunc(code, func(match string) string { return strings.Repeat(with, len(match)) })
+	return lazy.Regexp(pattern).ReplaceAllStringFunc(code, func(match string) string { return strings.Repeat(with, len(match)) })
 }
 
 // faultsOfWhole returns what no statement shows alone: indentation, unknown names and the like.
@@ -168,7 +170,7 @@ func (s *Script) undefined(name, message string, line int) string {
 		message += s.misspelt(name)
 	}
 	if isModule(name) || message == bare && name != "s" {
-		if member := compiled(`\b` + name + `(\.\w+)`).FindStringSubmatch(s.line(line)); member != nil {
+		if member := lazy.Regexp(`\b` + name + `(\.\w+)`).FindStringSubmatch(s.line(line)); member != nil {
 			return bare + member[1]
 		}
 	}

@@ -1,8 +1,7 @@
 package script
 
 import (
-	"regexp"
-	"sync"
+	"github.com/fewest/fewest/internal/base/lazy"
 )
 
 // A hint says what to write for something that Python has and Starlark lacks.
@@ -95,21 +94,10 @@ var errorHints = []hint{
 	{`accepts no arguments|accepts \d+ positional`, "its first parameter is the state"},
 }
 
-// patterns are compiled when first needed, so that a sound file never waits for them.
-var patterns sync.Map
-
-func compiled(pattern string) *regexp.Regexp {
-	known, ok := patterns.Load(pattern)
-	if !ok {
-		known, _ = patterns.LoadOrStore(pattern, regexp.MustCompile(pattern))
-	}
-	return known.(*regexp.Regexp)
-}
-
 // withAdvice adds to an error the way to write what was meant.
 func withAdvice(message string) string {
 	for _, h := range errorHints {
-		if compiled(h.pattern).MatchString(message[:min(len(message), 1000)]) { // fail may be given megabytes
+		if lazy.Regexp(h.pattern).MatchString(message[:min(len(message), 1000)]) { // fail may be given megabytes
 			return message + "; " + h.advice
 		}
 	}
@@ -118,7 +106,7 @@ func withAdvice(message string) string {
 
 // find returns where in some code the habit is, and its advice, which is empty if it is not there.
 func (h hint) find(code string) (at int, advice string) {
-	pattern := compiled(h.pattern)
+	pattern := lazy.Regexp(h.pattern)
 	match := pattern.FindStringSubmatchIndex(code)
 	if match == nil {
 		return 0, ""

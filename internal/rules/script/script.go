@@ -16,6 +16,7 @@ import (
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
 
+	"github.com/fewest/fewest/internal/base/lazy"
 	"github.com/fewest/fewest/internal/base/spelling"
 	"github.com/fewest/fewest/internal/rules/state"
 )
@@ -193,7 +194,7 @@ func (s *Script) explain(err error, line int) *Error {
 	}
 	if bad, ok := errors.AsType[*starlark.EvalError](err); ok {
 		frames := bad.CallStack
-		if len(frames) > 0 && compiled(wrongArguments).MatchString(bad.Msg[:min(len(bad.Msg), 1000)]) {
+		if len(frames) > 0 && lazy.Regexp(wrongArguments).MatchString(bad.Msg[:min(len(bad.Msg), 1000)]) {
 			frames = frames[:len(frames)-1] // the fault is in the call, not in the def
 		}
 		for _, frame := range frames {
@@ -224,12 +225,12 @@ func (s *Script) misspelt(name string) string {
 
 // hidden returns the built-in that a failed call was meant for, and its line, if the file has reused the name.
 func (s *Script) hidden(bad *starlark.EvalError) (name string, line int) {
-	if !compiled(`^invalid call of non-function|` + wrongArguments).MatchString(bad.Msg) {
+	if !lazy.Regexp(`^invalid call of non-function|` + wrongArguments).MatchString(bad.Msg) {
 		return "", 0
 	}
 	for _, frame := range bad.CallStack {
 		line = int(frame.Pos.Line)
-		call := compiled(`^\s*(\w+)\(`).FindStringSubmatch(s.line(line))
+		call := lazy.Regexp(`^\s*(\w+)\(`).FindStringSubmatch(s.line(line))
 		if call != nil && s.Globals.Has(call[1]) && s.Predeclared.Has(call[1]) {
 			return call[1], line
 		}
