@@ -3,7 +3,7 @@ package rules
 import (
 	"cmp"
 	"context"
-	"maps"
+	"math"
 	"slices"
 
 	"github.com/fewest/fewest/internal/base/decimal"
@@ -32,6 +32,9 @@ type sample struct {
 	links [][]step // of each state that was expanded
 	// proved are the promises that held, where these are all the states there are.
 	proved kernel.Assumptions
+
+	next, spare kernel.Edges
+	numbers     []int32
 }
 
 type step struct {
@@ -49,18 +52,8 @@ func (q *question) tryPromises() error {
 	q.tried[q.symmetric] = s
 	s.index.Add(nil, q.starts[:min(len(q.starts), (triedStates+triedBatch)*s.width)]) // more than can be expanded
 	for words := 0; len(s.links) < min(s.index.Len(), triedStates) && words < triedWords; {
-		first, n := len(s.links), min(s.index.Len()-len(s.links), triedBatch, 1+triedWords/(1+q.fanout()*s.width))
-		var next kernel.Edges
-		s.Edges(&next, s.index.Keys(first, first+n))
-		next.SortBySource(n, s.width, new(kernel.Edges)) // so that the sample is the same on every back end
-		s.links, words = append(s.links, make([][]step, n)...), words+len(next.To)
-		for i, to := range s.index.Add(nil, next.To) {
-			from, cost := first+int(next.From[i]), int64(1)
-			if s.Weighted {
-				cost = next.Cost[i]
-			}
-			s.links[from] = append(s.links[from], step{to, cost})
-		}
+		first, n := len(s.links), min(s.index.Len()-len(s.links), s.batch())
+		s.links, words = s.link(s.links, s.index.Keys(first, first+n)), words+len(s.next.To)
 	}
 	return cmp.Or(q.tryStart(), halt.Catch(func() {
 		whole := len(s.links) == s.index.Len()
@@ -71,6 +64,25 @@ func (q *question) tryPromises() error {
 			s.proved |= kernel.Symmetric
 		}
 	}))
+}
+
+func (s *sample) batch() int { return min(triedBatch, 1+triedWords/(1+s.fanout()*s.width)) }
+
+// link appends the moves from each of a batch of keys, and numbers the states that they lead to.
+func (s *sample) link(links [][]step, keys []uint64) [][]step {
+	n, next := len(keys)/s.width, &s.next
+	next.Reset()
+	s.Edges(next, keys)
+	next.SortBySource(n, s.width, &s.spare) // so that the sample is the same on every back end
+	s.numbers = s.index.Add(s.numbers[:0], next.To)
+	steps, i := make([]step, 0, len(s.numbers)), 0
+	for from := range int32(n) {
+		for ; i < len(s.numbers) && next.From[i] == from; i++ {
+			steps = append(steps, step{s.numbers[i], next.CostOf(i)})
+		}
+		links, steps = append(links, steps), steps[len(steps):]
+	}
+	return links
 }
 
 // unproved returns the promises in force, less those that held over all that the starts can reach.
@@ -173,7 +185,7 @@ func (s *sample) tryCanonical() bool {
 	}
 	goals, classGoals := isGoal(states), isGoal(classes)
 	barred, classBarred := slices.Clone(s.barred(states)), slices.Clone(s.barred(classes))
-	moves, classMoves := s.classesAfter(states), s.classesAfter(classes)
+	movesAlike := s.movesAlike(s.index.Add(nil, classes))
 	for i := range s.links {
 		var differs string
 		switch {
@@ -183,7 +195,7 @@ func (s *sample) tryCanonical() bool {
 			differs = "goal"
 		case barred[i] != classBarred[i]:
 			differs = "forbid"
-		case !maps.Equal(moves[i], classMoves[i]):
+		case !movesAlike(i):
 			differs = "moves"
 		default:
 			continue
@@ -196,23 +208,43 @@ func (s *sample) tryCanonical() bool {
 	return true
 }
 
-// classesAfter returns, for each key, the least cost of a move into each other class.
-func (s *sample) classesAfter(keys []uint64) []map[int32]int64 {
-	own := slices.Clone(keys)
-	s.represent(own)
-	classes, next := s.index.Add(nil, own), s.successors(keys)
-	s.represent(next)
-	after := make([]map[int32]int64, len(classes))
-	for i := range after {
-		after[i] = map[int32]int64{}
-	}
-	for i, class := range s.index.Add(nil, next) {
-		costs, cost := after[s.steps.From[i]], s.steps.CostOf(i)
-		if least, met := costs[class]; class != classes[s.steps.From[i]] && (!met || cost < least) {
-			costs[class] = cost
+// movesAlike takes the number of each expanded state's representative. It returns a test
+// of whether the two can move into the same other classes, at the same least costs.
+func (s *sample) movesAlike(classes []int32) func(state int) bool {
+	beyond := slices.Compact(slices.Sorted(slices.Values(classes)))
+	beyond = slices.DeleteFunc(beyond, func(class int32) bool { return int(class) < len(s.links) })
+	var links [][]step // of those beyond the sample
+	for some := range slices.Chunk(beyond, s.batch()) {
+		var keys []uint64
+		for _, class := range some {
+			keys = append(keys, s.index.Key(class)...)
 		}
+		links = s.link(links, keys)
 	}
-	return after
+	all := slices.Clone(s.index.Keys(0, s.index.Len()))
+	s.represent(all)
+	classOf := s.index.Add(make([]int32, 0, s.index.Len()), all)
+	least := slices.Repeat([]uint64{math.MaxUint64}, s.index.Len())
+	covers := func(ours, theirs []step, own int32) bool {
+		for _, st := range ours {
+			least[classOf[st.to]] = min(least[classOf[st.to]], uint64(st.cost))
+		}
+		missed := slices.ContainsFunc(theirs, func(st step) bool { return classOf[st.to] != own && least[classOf[st.to]] > uint64(st.cost) })
+		for _, st := range ours {
+			least[classOf[st.to]] = math.MaxUint64
+		}
+		return !missed
+	}
+	return func(state int) bool {
+		ours, class := s.links[state], classes[state]
+		var theirs []step
+		if at, isBeyond := slices.BinarySearch(beyond, class); isBeyond {
+			theirs = links[at]
+		} else {
+			theirs = s.links[class]
+		}
+		return covers(ours, theirs, class) && covers(theirs, ours, class)
+	}
 }
 
 func (m *mover) unlikeItsRepresentative(key []uint64, differs string) error {
