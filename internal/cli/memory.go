@@ -41,7 +41,7 @@ func (l *limits) excess() int64 {
 	switch past := memory.Resident() - memory.Ceiling(limit); {
 	case past > 0 && held > limit+memory.Own:
 		return past
-	case past > -memory.Own && live > limit+memory.Own, l.loading.Load() && live > limit+worthCounting:
+	case past > -memory.Own && live > limit+memory.Own/2, l.loading.Load() && live > limit+worthCounting:
 		return 0
 	}
 	return -1

@@ -30,11 +30,17 @@ type sample struct {
 	*mover
 	index *visited.Index
 	links [][]step // of each state that was expanded
-	// proved are the promises that held, where these are all the states there are.
-	proved kernel.Assumptions
 
 	next, spare kernel.Edges
 	numbers     []int32
+}
+
+// A proof is the promises that held of a sample, where it had all the states there are.
+type proof struct {
+	promises kernel.Assumptions
+	avoid    []state.Pattern
+	index    *visited.Index
+	states   int // the first in the index
 }
 
 type step struct {
@@ -49,7 +55,8 @@ func (q *question) tryPromises() error {
 		return q.tryStart()
 	}
 	s := &sample{mover: q.lenient().newMover(context.Background()), index: visited.NewIndex(memory.Limited(0), &kernel.Space{Width: q.Layout.Width})}
-	q.tried[q.symmetric] = s
+	proved := new(proof)
+	q.tried[q.symmetric] = proved
 	s.index.Add(nil, q.starts[:min(len(q.starts), (triedStates+triedBatch)*s.width)]) // more than can be expanded
 	for words := 0; len(s.links) < min(s.index.Len(), triedStates) && words < triedWords; {
 		first, n := len(s.links), min(s.index.Len()-len(s.links), s.batch())
@@ -57,11 +64,14 @@ func (q *question) tryPromises() error {
 	}
 	return cmp.Or(q.tryStart(), halt.Catch(func() {
 		whole := len(s.links) == s.index.Len()
+		if whole {
+			*proved = proof{avoid: q.avoid, index: s.index, states: len(s.links)}
+		}
 		if q.Reversible > 0 && s.tryReversible() && whole {
-			s.proved |= kernel.Reversible
+			proved.promises |= kernel.Reversible
 		}
 		if q.symmetric && s.tryCanonical() && whole {
-			s.proved |= kernel.Symmetric
+			proved.promises |= kernel.Symmetric
 		}
 	}))
 }
@@ -91,10 +101,10 @@ func (q *question) unproved() kernel.Assumptions {
 	if q.symmetric {
 		promises |= kernel.Symmetric
 	}
-	for _, s := range q.tried {
-		if s.proved != 0 && slices.EqualFunc(s.avoid, q.avoid, slices.Equal) {
-			if !slices.ContainsFunc(s.index.Find(nil, q.starts), func(start int32) bool { return start < 0 || int(start) >= len(s.links) }) {
-				promises &^= s.proved
+	for _, p := range q.tried {
+		if p.promises != 0 && slices.EqualFunc(p.avoid, q.avoid, slices.Equal) {
+			if !slices.ContainsFunc(p.index.Find(nil, q.starts), func(start int32) bool { return start < 0 || int(start) >= p.states }) {
+				promises &^= p.promises
 			}
 		}
 	}

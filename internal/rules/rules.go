@@ -41,9 +41,9 @@ type rules struct {
 	program *backend.Program // nil if all is interpreted
 	spec    *puzzle.Spec
 
-	interpreted atomic.Bool      // a move, a goal or a forbid has needed the interpreter
-	noticed     sync.Map         // the lines and flags that the user has been told of
-	tried       map[bool]*sample // by whether canonical was on: what the promises were tried on
+	interpreted atomic.Bool     // a move, a goal or a forbid has needed the interpreter
+	noticed     sync.Map        // the lines and flags that the user has been told of
+	tried       map[bool]*proof // by whether canonical was on
 
 	first, every *startList // once they are needed
 	steps        int        // from the first start that was asked about, plus 1, if moves choose
@@ -54,7 +54,7 @@ func load(spec *puzzle.Spec) (puzzle.Puzzle, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &rules{Script: s, spec: spec, tried: map[bool]*sample{}}
+	r := &rules{Script: s, spec: spec, tried: map[bool]*proof{}}
 	if r.interpreted.Store(true); !spec.Switch("interpret") {
 		r.compile()
 	}

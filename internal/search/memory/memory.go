@@ -93,9 +93,13 @@ func Make[T any](b *Budget, n int) []T {
 	if bytesOf[T](n) < hugePage || hugePage%bytesOf[T](1) != 0 {
 		return make([]T, n)
 	}
-	// The slack is never touched, and only serves to start on a huge page.
-	table := make([]T, n+int(hugePage/bytesOf[T](1)))
-	skip := int(int64(-uintptr(unsafe.Pointer(&table[0]))%hugePage) / bytesOf[T](1))
+	// The slack is never touched, and only serves to start on a huge page. But the collector counts it, so a tight budget has none.
+	slack := hugePage / bytesOf[T](1)
+	if !b.Fits(Own) {
+		slack = 0
+	}
+	table := make([]T, n+int(slack))
+	skip := int(min(slack, int64(-uintptr(unsafe.Pointer(&table[0]))%hugePage)/bytesOf[T](1)))
 	dropPages(rawBytes(table))
 	table = table[skip : skip+n : skip+n]
 	useHugePages(rawBytes(table))
