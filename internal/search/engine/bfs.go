@@ -17,7 +17,10 @@ const hubMoves = 16
 // than the goal, and expands each of them at most twice.
 func layeredBFS(s *search) ([]uint64, int64) {
 	s.Engine = "bfs"
-	b, goals := s.newBFS(kernel.FromStart, true), s.goals()
+	// A replay would prove nothing of moves that have each been made.
+	wantsPath := !s.CostOnly || s.mayInfer()
+	b, goals := s.newBFS(kernel.FromStart, wantsPath), s.goals()
+	b.walksBack = !s.CostOnly && s.Predecessors() == nil
 	if start := b.leastInFrontier(goals); start != nil {
 		return start, 0
 	}
@@ -30,14 +33,24 @@ func layeredBFS(s *search) ([]uint64, int64) {
 			b.stopAtLimit()
 			halt.With(control.ErrImpossible)
 		}
-		switch parent, goal := b.seek(goals); {
-		case goal == nil:
-		case s.CostOnly && !b.inferred: // each move of the path has been made, so a replay would prove nothing
+		switch move := b.seek(goals); {
+		case move == nil:
+		case s.CostOnly && !b.inferred:
 			return nil, s.Bound
 		default:
+			parent, goal := move()
 			return s.replay(append(b.pathTo(parent), goal...)), s.Bound
 		}
 	}
+}
+
+// mayInfer reports whether the kernel can find a layer without making its moves one by one.
+func (s *search) mayInfer() bool {
+	switch s.lead().kernel(kernel.FromStart).(type) {
+	case kernel.BitParallel, kernel.BottomUp:
+		return true
+	}
+	return false
 }
 
 // twoSidedBFS applies where moves can be followed backwards from listed goals.
@@ -72,7 +85,8 @@ func meet(sides [2]*bfs) []uint64 {
 			near.stopAtLimit()
 			halt.With(control.ErrImpossible)
 		}
-		if parent, meeting := near.seek(memberOf{far.visited}); meeting != nil {
+		if move := near.seek(memberOf{far.visited}); move != nil {
+			parent, meeting := move()
 			if s.Assumes&kernel.Reversible != 0 && len(far.frontier().members(slices.Clone(meeting))) == 0 {
 				halt.With(oneWay(parent, meeting)) // or the far side would have come this way already
 			}
@@ -91,41 +105,55 @@ func smaller(sides [2]*bfs) *bfs {
 }
 
 // seek adds a layer and returns nil, unless that layer holds a wanted state.
-// Then it returns the move into it that comes first by key.
-func (b *bfs) seek(wanted test) (from, to []uint64) {
+// Then it returns a way to find the move into it that comes first by key.
+func (b *bfs) seek(wanted test) (move func() (from, to []uint64)) {
 	// With a hub in the frontier, looking costs far less than storing.
 	if b.explicit != nil && b.work > hubMoves*b.frontier().size {
-		if from, to = b.firstMove(b.frontier(), wanted); to != nil {
+		if move = b.peek(wanted); move != nil {
 			b.Expanded.Add(b.frontier().size)
-			return from, to
+			return move
 		}
 	}
 	var result outcome
 	limit := halt.Catch(func() { result = b.advance(wanted) })
 	switch {
 	case limit == nil && result == grew:
-		return nil, nil
+		return nil
 	case limit == nil && result == ranDry:
 		halt.With(control.ErrImpossible)
-	case limit != nil && !errors.Is(limit, control.ErrMaxStates) && !errors.Is(limit, memory.ErrFull):
+	case limit == nil:
+		return func() (from, to []uint64) {
+			if from, to = b.firstMove(b.frontier(), wanted); to == nil {
+				halt.With(control.ErrUnsteady)
+			}
+			return from, to
+		}
+	case !errors.Is(limit, control.ErrMaxStates) && !errors.Is(limit, memory.ErrFull):
 		halt.With(limit)
 	}
 	// Whether a limit or a wanted state came first is a matter of timing.
 	// This pass stores nothing, and settles it in favour of the answer.
 	if b.Fallible {
-		b.frontier().scan(b.workerCount(), func(w *worker, batch []uint64) bool {
-			wanted.pass(w, w.successors(b.side, batch))
+		allowed := b.unavoided(wanted)
+		b.frontier().scan(b.workersFor(b.frontier()), func(w *worker, batch []uint64) bool {
+			allowed.pass(w, w.successors(b.side, batch))
 			return true
 		})
 	}
-	if from, to = b.firstMove(b.frontier(), wanted); to == nil {
-		if limit == nil {
-			halt.With(control.ErrUnsteady)
-		}
+	if move = b.peek(wanted); move == nil {
 		b.Prove(b.Bound + 1)
 		halt.With(limit)
 	}
-	return from, to
+	return move
+}
+
+// peek is seek without adding a layer.
+func (b *bfs) peek(wanted test) (move func() (from, to []uint64)) {
+	from, to := b.firstMove(b.frontier(), wanted)
+	if to == nil {
+		return nil
+	}
+	return func() ([]uint64, []uint64) { return from, to }
 }
 
 // stopAtLimit halts with ErrMaxCost, unless no state lies beyond the frontier.
@@ -135,7 +163,7 @@ func (b *bfs) stopAtLimit() {
 	defer b.Seen.Store(seen)
 	// A kernel that fails here does so beyond the limit.
 	var beyond *Layer
-	if err := halt.Catch(func() { beyond = b.listedLayer(1, anything{}) }); err != nil || beyond == nil {
+	if err := halt.Catch(func() { beyond = b.listedLayer(1, anything{}, false) }); err != nil || beyond == nil {
 		halt.With(control.ErrMaxCost)
 	}
 }

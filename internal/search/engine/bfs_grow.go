@@ -2,6 +2,7 @@ package engine
 
 import (
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/fewest/fewest/internal/search/kernel"
@@ -10,11 +11,14 @@ import (
 )
 
 const (
-	// A layer earns all cores with this many states or stored moves, or when the last two each took this long.
-	// One alone may have paid for a table's growth.
+	// A layer earns all cores with this many states or stored moves. So does one that should take
+	// parallelTime, once the search has taken earnedTime.
 	parallelStates = 1 << 13
 	parallelMoves  = 1 << 18
-	parallelTime   = time.Millisecond
+	parallelTime   = 40 * time.Microsecond
+	earnedTime     = 2 * time.Millisecond
+	// Workers take turns at one table until a layer has this many states.
+	shardedStates = 1 << 13
 	// A reversible BFS drops old layers once it holds this many states,
 	// and dropShare times what it needs.
 	dropStates = 1 << 16
@@ -41,9 +45,14 @@ type bfs struct {
 	work     uint64               // in the frontier: its moves if they are stored, or else its states
 	worked   uint64               // in the layers before it
 	explicit kernel.ExplicitGraph // nil if they are not
-	took     [2]time.Duration
-	inferred bool // some layer was found without making its moves one by one
-	topDown  bool // the kernel has declined to find layers bottom-up
+	inferred bool                 // some layer was found without making its moves one by one
+	topDown  bool                 // the kernel has declined to find layers bottom-up
+
+	spent time.Duration
+	paces [2]time.Duration // a state's time in the last two layers; one alone may have paid for a table's growth
+
+	walksBack bool  // a path will be wanted, and only forward moves can find it
+	sketched  int64 // states
 }
 
 func (s *search) newBFS(side kernel.Side, keep bool) *bfs {
@@ -86,21 +95,24 @@ const (
 
 // advance finds the next layer, unless one of its states passes stop, which may
 // be nil. After any outcome but grew, only the BFS's layers are still valid.
+// Where a kernel or test may fail, the whole layer is tried, so that timing does not decide whether it does.
 func (b *bfs) advance(stop test) outcome {
 	var began time.Time
-	l, workers := b.frontier(), b.workerCount()
+	l, workers := b.frontier(), b.workersFor(b.frontier())
 	thin := l.isThin() && b.work < batchWords && int(l.size) <= b.lead().batch && b.depth%upkeepEvery != 0
 	if !thin {
 		began = time.Now()
-		b.visited.Tune(b.work, workers > 1)
-		b.dropOldLayers(workers)
+		b.visited.Tune(b.work, workers > 1 && b.work >= shardedStates)
+		if stop == nil {
+			b.dropOldLayers(workers)
+		}
 	}
 	next := b.rankedLayer(workers, stop != nil)
 	switch {
 	case next == nil && thin:
 		next = b.thinLayer(stop)
 	case next == nil:
-		next = b.listedLayer(workers, stop)
+		next = b.listedLayer(workers, stop, b.Fallible)
 	case stop != nil && b.holdsAny(next, stop):
 		b.recycle(next)
 		return stopped
@@ -111,22 +123,27 @@ func (b *bfs) advance(stop test) outcome {
 	if b.CheckContext(); next.size == 0 {
 		return ranDry
 	}
-	if b.push(next); !thin {
-		b.took = [2]time.Duration{b.took[1], time.Since(began)}
+	if !thin {
+		took := time.Since(began)
+		b.spent += took
+		b.paces = [2]time.Duration{b.paces[1], took * time.Duration(min(uint64(workers), l.size)) / time.Duration(max(l.size, 1))}
 	}
+	b.push(next)
 	return grew
 }
 
-// workerCount returns how many workers the frontier has earned.
-func (b *bfs) workerCount() int {
-	if l := b.frontier(); l.size >= parallelStates || (min(b.took[0], b.took[1]) >= parallelTime || b.work >= parallelMoves) && l.parts() > 1 {
+// workersFor returns how many workers a layer has earned.
+func (b *bfs) workersFor(l *Layer) int {
+	slow := b.spent >= earnedTime && min(b.paces[0], b.paces[1])*time.Duration(l.size) >= parallelTime
+	if l.size >= parallelStates || !l.isThin() && (slow || b.work >= parallelMoves) {
 		return b.cores
 	}
 	return 1
 }
 
-// listedLayer expands the frontier into a list. It returns nil if stop passes a new state.
-func (b *bfs) listedLayer(workers int, stop test) *Layer {
+// listedLayer expands the frontier into a list. It returns nil if stop passes a
+// new state. If it is thorough it first tests the rest, without storing them.
+func (b *bfs) listedLayer(workers int, stop test, thorough bool) *Layer {
 	for len(b.writers) < workers {
 		b.writers = append(b.writers, b.visited.Writer())
 	}
@@ -134,18 +151,39 @@ func (b *bfs) listedLayer(workers int, stop test) *Layer {
 	for i := range lists {
 		lists[i] = b.newLayer()
 	}
-	whole := b.frontier().scan(workers, func(w *worker, batch []uint64) bool {
-		w.expanding(b.side, batch)
-		return b.admit(w, w.insert(b.writers[w.id], w.successors(b.side, batch), workers > 1), stop, lists[w.id])
-	}) && b.share(workers, workers, func(w *worker, writer int) bool {
-		return b.admit(w, b.writers[writer].Flush(w.fresh[:0]), stop, lists[w.id])
-	})
-	if !whole {
+	var found atomic.Bool
+	admit := func(w *worker, fresh []uint64) bool {
+		if !b.admit(w, fresh, stop, lists[w.id]) {
+			found.Store(true)
+		}
+		return thorough || !found.Load()
+	}
+	l, sketching, rest := b.frontier(), b.worthSketching(), stop
+	if thorough {
+		rest = b.unavoided(stop)
+	}
+	if l.scan(workers, func(w *worker, batch []uint64) bool {
+		if found.Load() {
+			if thorough {
+				rest.pass(w, w.successors(b.side, batch))
+			}
+			return thorough
+		}
+		if w.expanding(b.side, batch); sketching {
+			return admit(w, w.insert(b.writers[w.id], w.sketch(b.side, batch, lists[w.id]), workers > 1))
+		}
+		return admit(w, w.insert(b.writers[w.id], w.successors(b.side, batch), workers > 1))
+	}) && b.visited.IsSharded() {
+		b.share(workers, workers, func(w *worker, writer int) bool { return admit(w, b.writers[writer].Flush(w.fresh[:0])) })
+	}
+	if found.Load() {
 		return nil
 	}
 	next := lists[0]
+	l.sketches, next.sketches = next.sketches, nil
 	for _, list := range lists[1:] {
 		next.size, next.chunks = next.size+list.size, append(next.chunks, list.chunks...)
+		l.sketches = append(l.sketches, list.sketches...)
 		b.budget.Release(layerOverhead)
 	}
 	return next
@@ -169,7 +207,14 @@ func (b *bfs) holdsAny(l *Layer, wanted test) bool {
 	if set, ok := wanted.(memberOf); ok && set.Bitmap() != nil {
 		return set.Bitmap().Meets(l.bits)
 	}
-	return !l.scan(b.workerCount(), func(w *worker, batch []uint64) bool { return len(wanted.pass(w, batch)) == 0 })
+	var found atomic.Bool
+	l.scan(b.workersFor(l), func(w *worker, batch []uint64) bool {
+		if len(wanted.pass(w, batch)) > 0 {
+			found.Store(true)
+		}
+		return b.Fallible || !found.Load()
+	})
+	return found.Load()
 }
 
 func (b *bfs) push(next *Layer) {

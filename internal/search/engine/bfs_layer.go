@@ -15,6 +15,8 @@ const (
 	chunkWords = 2048
 	// A bitmap is shared out in blocks of this many words.
 	blockWords = 512
+	// A short list is cut so that each worker gets about this many pieces.
+	piecesEach = 4
 	// Comparing this many pairs of keys is quicker than making a set.
 	fewPairs = 2048
 	// What a Layer costs besides its keys.
@@ -28,6 +30,8 @@ type Layer struct {
 	chunks [][]uint64
 	bits   visited.Bitmap
 	sizes  []uint8 // if not nil, this is a bundle of thin layers, end to end in one chunk
+
+	sketches []sketched // if not nil, covers the whole list
 }
 
 func (s *search) newLayer() *Layer {
@@ -83,9 +87,26 @@ func (l *Layer) part(i int, scratch *[]uint64) []uint64 {
 
 // scan deals the layer's keys to so many workers in batches, until use returns false.
 func (l *Layer) scan(workers int, use func(w *worker, batch []uint64) bool) bool {
+	if workers > 1 && l.bits == nil {
+		l = l.inPieces(piecesEach * workers)
+	}
 	return l.search.share(workers, l.parts(), func(w *worker, part int) bool {
 		return w.inBatches(l.part(part, &w.keys), use)
 	})
+}
+
+// inPieces returns a view of a list in which no chunk has more than one key in n. The longest come first, to even out the end.
+func (l *Layer) inPieces(n int) *Layer {
+	words := (int(l.size)/n + 1) * l.search.Width
+	if words >= l.search.fullChunk() {
+		return l
+	}
+	view := &Layer{search: l.search, size: l.size, chunks: make([][]uint64, 0, n+len(l.chunks))}
+	for _, chunk := range l.chunks {
+		view.chunks = slices.AppendSeq(view.chunks, slices.Chunk(chunk, words))
+	}
+	slices.SortFunc(view.chunks, func(a, b []uint64) int { return len(b) - len(a) })
+	return view
 }
 
 // members returns those of keys that are in the layer. It may overwrite keys.

@@ -54,7 +54,7 @@ func (b *bfs) parent(l *Layer, child []uint64) []uint64 {
 	}
 	wanted := b.fewOf(child)
 	defer wanted.Free()
-	parent, _ := b.firstMove(l, memberOf{wanted})
+	parent, _ := b.firstMove(l.mayLeadTo(child), memberOf{wanted})
 	if parent == nil {
 		halt.With(control.ErrUnsteady)
 	}
@@ -64,26 +64,7 @@ func (b *bfs) parent(l *Layer, child []uint64) []uint64 {
 // firstMove returns the smallest state in l with a move to a wanted state that
 // is not avoided, and the smallest such state that it leads to.
 func (b *bfs) firstMove(l *Layer, wanted test) (from, to []uint64) {
-	workers := 1
-	if l.size >= parallelStates || min(b.took[0], b.took[1]) >= parallelTime && l.parts() > 1 {
-		workers = b.cores
-	}
-	if len(b.Avoid) > 0 {
-		b.avoid() // before any worker asks for it
-	}
-	allowed := func(w *worker, keys []uint64) []uint64 {
-		hits := wanted.pass(w, keys)
-		if len(b.Avoid) == 0 {
-			return hits
-		}
-		kept := hits[:0]
-		for hit := range slices.Chunk(hits, b.Width) {
-			if !b.avoid().Has(hit) {
-				kept = append(kept, hit...)
-			}
-		}
-		return kept
-	}
+	workers, allowed := b.workersFor(l), b.unavoided(wanted).pass
 	best := make([][]uint64, workers)
 	_, tracks := b.lead().kernel(b.side).(kernel.EdgeLister)
 	search := func(w *worker, batch []uint64) bool {
@@ -125,6 +106,37 @@ func (b *bfs) firstMove(l *Layer, wanted test) (from, to []uint64) {
 	}
 	move := slices.MinFunc(best, slices.Compare)
 	return move[:b.Width], move[b.Width:]
+}
+
+// unavoided returns a test that passes no avoided state.
+func (s *search) unavoided(wanted test) test {
+	if len(s.Avoid) == 0 {
+		return wanted
+	}
+	return except{wanted, s.avoid()}
+}
+
+type except struct {
+	test
+	avoided *visited.Set
+}
+
+func (t except) pass(w *worker, keys []uint64) []uint64 {
+	if w.Fallible { // the test could fail on an avoided state, which a growing layer never shows it
+		w.fresh = t.sift(w.fresh[:0], keys, w.Width)
+		return t.test.pass(w, w.fresh)
+	}
+	hits := t.test.pass(w, keys)
+	return t.sift(hits[:0], hits, w.Width)
+}
+
+func (t except) sift(dst, keys []uint64, width int) []uint64 {
+	for key := range slices.Chunk(keys, width) {
+		if !t.avoided.Has(key) {
+			dst = appendKey(dst, key)
+		}
+	}
+	return dst
 }
 
 // below returns those of keys that come before limit; all of them if it is nil.

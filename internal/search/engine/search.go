@@ -18,6 +18,7 @@ type search struct {
 
 	workers []*worker // made as they are first needed
 	cores   int
+	crew    halt.Crew
 	chunks  chunkPool
 
 	avoided *visited.Set
@@ -67,7 +68,7 @@ func (s *search) share(workers, parts int, do func(w *worker, part int) bool) bo
 		return true
 	}
 	s.addWorkers(workers)
-	return halt.Share(workers, parts, func(id, part int) bool {
+	return s.crew.Share(workers, parts, func(id, part int) bool {
 		w := s.workers[id]
 		w.poll()
 		return do(w, part)

@@ -22,3 +22,9 @@ func scale(hash uint64, n int) int {
 	slot, _ := bits.Mul64(hash, uint64(n))
 	return int(slot)
 }
+
+// Sketch returns a key's bits in a Bloom filter of one word.
+func Sketch(key []uint64) uint64 {
+	hash := hashKey(key)
+	return 1<<(hash>>58) | 1<<(hash>>52%64)
+}

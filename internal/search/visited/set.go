@@ -47,6 +47,7 @@ type Set struct {
 	emptied  uint64 // keys that Empty took out of tables
 
 	whole  table
+	turn   sync.Mutex              // for writers that share whole
 	sieve  *[sieveBits / 64]uint64 // if not nil, has the bit of each key in whole
 	shards *[shardCount]shard      // if not nil, replaces whole
 	bits   Bitmap                  // if not nil, replaces both
@@ -82,6 +83,9 @@ func (s *Set) Bitmap() Bitmap {
 	return s.bits
 }
 
+// IsSharded reports whether a Writer may hold keys back.
+func (s *Set) IsSharded() bool { return s.shards != nil }
+
 // Hashed returns how many keys the set holds in tables.
 func (s *Set) Hashed() (count uint64) {
 	s.eachTable(func(t *table) { count += uint64(t.count) })
@@ -89,8 +93,8 @@ func (s *Set) Hashed() (count uint64) {
 }
 
 // Tune picks the set's form before a layer grows from a frontier of so many keys.
-// If shared, several Writers may then add at once.
-func (s *Set) Tune(frontier uint64, shared bool) {
+// If crowded, several Writers are about to add so much that they should not take turns.
+func (s *Set) Tune(frontier uint64, crowded bool) {
 	if s.bits != nil {
 		return
 	}
@@ -101,7 +105,7 @@ func (s *Set) Tune(frontier uint64, shared bool) {
 		s.eachTable(func(t *table) { t.drain(bits.Mark) })
 		s.Free()
 		s.bits = bits
-	case s.shards == nil && (shared || s.whole.isUnwieldy()):
+	case s.shards == nil && (crowded || s.whole.isUnwieldy()):
 		s.shards = new([shardCount]shard)
 		for i := range s.shards {
 			s.shards[i].table = table{budget: s.budget, width: s.width, used: shardBits}

@@ -1,6 +1,10 @@
 package visited
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/fewest/fewest/internal/search/halt"
+)
 
 // A Writer holds this many words back for each shard, so that one lock and one
 // stream of prefetches serve many keys.
@@ -37,6 +41,11 @@ func (w *Writer) Add(dst, keys []uint64, shared bool) []uint64 {
 		return dst
 	case s.shards != nil:
 		return w.deal(dst, keys)
+	case shared:
+		if !halt.Soon(s.turn.TryLock) {
+			s.turn.Lock()
+		}
+		defer s.turn.Unlock()
 	}
 	before := len(dst)
 	dst = s.whole.add(dst, keys)
