@@ -90,7 +90,8 @@ func (q *question) complete(p kernel.Problem, listed bool) *kernel.Problem {
 	p.Space = kernel.Space{
 		Width: q.Layout.Width, Size: q.Layout.Size, Fanout: q.fanout() * q.Layout.Width, Weighted: q.Weighted,
 		FreeMoves:  q.Pays || slices.ContainsFunc(q.Moves, func(move script.Move) bool { return move.Cost == 0 }),
-		Reversible: q.Reversible > 0 && !q.tolerant, Concurrent: true, Fallible: (q.program == nil || q.program.Fallible) && !q.tolerant,
+		Reversible: q.Reversible > 0 && !q.tolerant, Fallible: (q.program == nil || q.program.Fallible) && !q.tolerant,
+		Concurrent: true, Pure: q.program != nil && len(q.program.Gaps) == 0, // the interpreter may print
 		Forward: func(ctx context.Context) kernel.Kernel { return q.newMover(ctx) },
 	}
 	if !listed {

@@ -28,6 +28,7 @@ func layeredBFS(s *search) ([]uint64, int64) {
 		halt.With(control.ErrImpossible)
 	}
 	for {
+		b.scoutAhead(goals)
 		s.Prove(b.depth + 1)
 		if s.PastMaxCost(s.Bound) {
 			b.stopAtLimit()

@@ -53,6 +53,7 @@ type bfs struct {
 
 	walksBack bool  // a path will be wanted, and only forward moves can find it
 	sketched  int64 // states
+	scout     scout
 }
 
 func (s *search) newBFS(side kernel.Side, keep bool) *bfs {
@@ -220,7 +221,9 @@ func (b *bfs) holdsAny(l *Layer, wanted test) bool {
 func (b *bfs) push(next *Layer) {
 	switch {
 	case b.keep && b.frontier().isThin():
-		b.bundleFrontier()
+		b.bundle(b.frontier().chunks[0])
+		b.drop(b.frontier())
+		b.layers = b.layers[:len(b.layers)-1]
 	case b.keep:
 		b.shrink(b.frontier())
 	case len(b.layers) == 2:

@@ -21,7 +21,7 @@ type sketched struct{ keys, sketches []uint64 }
 func (b *bfs) worthSketching() bool {
 	// A kernel that is not concurrent may share out its own work, but not as it lists edges.
 	_, tracks := b.lead().kernel(b.side).(kernel.EdgeLister)
-	if l := b.frontier(); !b.walksBack || !tracks || !b.Concurrent || l.bits != nil || b.spent < earnedTime {
+	if l := b.frontier(); !b.walksBack || !tracks || !b.Concurrent || l.bits != nil || l.isThin() || b.spent < earnedTime {
 		return false
 	}
 	b.sketched += int64(b.frontier().size)

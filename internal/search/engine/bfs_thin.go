@@ -41,21 +41,16 @@ func (b *bfs) emptyLayer() *Layer {
 	return l
 }
 
-// bundleFrontier moves a thin frontier to the end of the bundle before it.
-func (b *bfs) bundleFrontier() {
-	last := len(b.layers) - 1
-	thin, keys := b.layers[last], b.layers[last].chunks[0]
-	if last > 0 && b.layers[last-1].hasRoom(len(keys)) {
-		b.layers = b.layers[:last]
-	} else {
+// bundle keeps a thin layer, just before the frontier.
+func (b *bfs) bundle(keys []uint64) {
+	if last := len(b.layers) - 1; last == 0 || !b.layers[last-1].hasRoom(len(keys)) {
 		bundle := b.newLayer()
 		bundle.chunks = [][]uint64{memory.Borrow(b.budget, min(bundleKeys*b.Width, b.fullChunk()))[:0]}
-		b.layers[last] = bundle
+		b.layers = slices.Insert(b.layers, last, bundle)
 	}
-	bundle := b.layers[len(b.layers)-1]
-	bundle.sizes = append(bundle.sizes, uint8(thin.size))
-	bundle.add(keys)
-	b.drop(thin)
+	bundle, size := b.layers[len(b.layers)-2], len(keys)/b.Width
+	bundle.size, bundle.sizes = bundle.size+uint64(size), append(bundle.sizes, uint8(size))
+	bundle.chunks[0] = append(bundle.chunks[0], keys...)
 }
 
 func (l *Layer) hasRoom(words int) bool {

@@ -2,10 +2,16 @@ package engine
 
 import (
 	"context"
+	"errors"
+	"math/rand/v2"
+	"slices"
+	"sync/atomic"
 	"testing"
 
 	"github.com/fewest/fewest/internal/search/control"
+	"github.com/fewest/fewest/internal/search/halt"
 	"github.com/fewest/fewest/internal/search/kernel"
+	"github.com/fewest/fewest/internal/testing/testgraph"
 )
 
 // A ring has two states in each layer, and moves that cost next to nothing to make.
@@ -59,6 +65,90 @@ func TestThinLayersCostNoAllocationOrReport(t *testing.T) {
 		allocations := testing.AllocsPerRun(1, func() { reports, got = 0, search(t.Context(), ringOf(depth), opt) })
 		if got != depth || allocations > depth/3 || reports > depth/10 {
 			t.Errorf("%s: depth %d, with %v allocations and %d reports", name, got, allocations, reports)
+		}
+	}
+}
+
+// deepGraph is a long way with side tracks, moves far back, wide places and avoided states.
+func deepGraph(random *rand.Rand) *testgraph.Graph {
+	const length = 3 * scoutDepth
+	g := &testgraph.Graph{Out: make([][]testgraph.Edge, length), Targets: []int{length/2 + random.IntN(length/2)}}
+	link := func(from, to int) { g.Out[from] = append(g.Out[from], testgraph.Edge{To: to, Cost: 1}) }
+	rarity := 1 << random.IntN(9)
+	for node := range length - 1 {
+		if link(node, node+1); random.IntN(rarity) == 0 {
+			link(node, random.IntN(node+1))
+		}
+		for range random.IntN(2) + 2*firstChunk*oneIf(random.IntN(300) == 0) {
+			side := len(g.Out)
+			g.Out = append(g.Out, nil)
+			link(node, side)
+			if link(side, min(max(node-2+random.IntN(6), 0), length-1)); rarity%3 == 1 && random.IntN(50) == 0 {
+				g.Avoid = append(g.Avoid, side)
+			}
+		}
+	}
+	if random.IntN(5) == 0 {
+		g.Avoid = append(g.Avoid, g.Targets[0])
+	}
+	return g
+}
+
+var errBroken = errors.New("broken")
+
+// breakAt makes p's moves fail on a state. It returns a count of the states that they are tried on.
+func breakAt(p *kernel.Problem, broken []uint64) *atomic.Uint64 {
+	moves, tried := p.Forward(context.Background()), new(atomic.Uint64)
+	p.Fallible, p.Forward = true, kernel.Shared(kernel.NextFunc(func(dst, keys []uint64) []uint64 {
+		for key := range slices.Chunk(keys, p.Width) {
+			if tried.Add(1); slices.Equal(key, broken) {
+				halt.With(errBroken)
+			}
+		}
+		return moves.Next(dst, keys)
+	}))
+	return tried
+}
+
+func TestAScoutChangesNoOutcome(t *testing.T) {
+	scouted := 0
+	for seed := range uint64(60) {
+		random, form := rand.New(rand.NewPCG(seed, 8)), testgraph.Forms[seed%4]
+		g, opt := deepGraph(random), control.Options{CostOnly: random.IntN(2) == 0, Workers: 1}
+		p, near := form.Tested(g), g.Targets[0]-20+random.IntN(100)
+		tried := breakAt(p, form.Keys(near))
+		switch near := near % len(g.Out); random.IntN(4) {
+		case 0:
+			opt.MaxCost, opt.CostLimit = int64(g.Depths(0)[near]), true
+		case 1:
+			opt.MaxStates = uint64(near + random.IntN(near))
+		}
+		want, wantErr := Solve(t.Context(), p, opt)
+		plainly := tried.Swap(0)
+		p.Pure = true
+		got, err := Solve(t.Context(), p, opt)
+		if a, b := got.Stats, want.Stats; !errors.Is(err, wantErr) || got.Cost != want.Cost || !slices.Equal(got.Path, want.Path) ||
+			a.Bound != b.Bound || a.Seen != b.Seen || a.Expanded != b.Expanded {
+			t.Fatalf("seed %d: %d, %+v, %v; want %d, %+v, %v", seed, got.Cost, a, err, want.Cost, b, wantErr)
+		}
+		scouted += oneIf(tried.Load() > plainly)
+	}
+	if scouted < 30 {
+		t.Errorf("only %d searches sent a scout", scouted)
+	}
+}
+
+func TestAFailureBesideTheGoalCountsAtAnyWorkerCount(t *testing.T) {
+	g := testgraph.New(rand.New(rand.NewPCG(9, 9)), testgraph.Shape{Nodes: 30000, Edges: 200000})
+	g.Avoid = nil
+	depths, layers := g.Depths(g.Start), g.Layers()
+	widest := slices.Index(layers, slices.Max(layers))
+	g.Targets = []int{slices.Index(depths, widest+1)}
+	for i, form := range slices.Repeat(testgraph.Forms, 2) {
+		p := form.Tested(g)
+		breakAt(p, form.Keys(3000*i+slices.Index(depths[3000*i:], widest)))
+		if _, err := Solve(t.Context(), p, control.Options{CostOnly: true, Workers: 1 + i/4}); !errors.Is(err, errBroken) {
+			t.Errorf("%s: got %v", form.Name, err)
 		}
 	}
 }

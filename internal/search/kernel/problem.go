@@ -28,6 +28,7 @@ type Space struct {
 
 	Concurrent bool // kernels may run at the same time
 	Fallible   bool // they may fail on some states, so which ones are expanded must not depend on timing
+	Pure       bool // they have no effects, so may be tried on states that the search turns out not to need
 
 	Forward  Maker[Kernel]
 	Backward Maker[Kernel] // lists predecessors; nil if unknown or Reversible

@@ -184,7 +184,12 @@ func (s *Set) Members(dst, keys []uint64) []uint64 {
 		return s.siftedMembers(dst, keys)
 	}
 	if s.shards != nil || len(s.whole.words) > cachedWords {
-		return s.fetchedMembers(dst, keys)
+		s.fetching(keys, func(t *table, key []uint64, hash uint64) {
+			if t.has(key, hash) {
+				dst = append(dst, key...)
+			}
+		})
+		return dst
 	}
 	for ; len(keys) > 0; keys = keys[s.width:] {
 		if key := keys[:s.width]; s.Has(key) {
@@ -194,9 +199,9 @@ func (s *Set) Members(dst, keys []uint64) []uint64 {
 	return dst
 }
 
-// fetchedMembers is Members for large tables. It waits for the lines of many keys at once.
-func (s *Set) fetchedMembers(dst, keys []uint64) []uint64 {
-	const group = 64
+// fetching passes on each key with its table and hash. It waits for the lines of many keys at once.
+func (s *Set) fetching(keys []uint64, use func(t *table, key []uint64, hash uint64)) {
+	const group = 32
 	var hashes [group]uint64
 	var lines [group]*uint64
 	for width := s.width; len(keys) > 0; {
@@ -207,13 +212,10 @@ func (s *Set) fetchedMembers(dst, keys []uint64) []uint64 {
 		}
 		fetch(lines[:n])
 		for _, hash := range hashes[:n] {
-			if s.tableOf(hash).has(keys[:width], hash) {
-				dst = append(dst, keys[:width]...)
-			}
+			use(s.tableOf(hash), keys[:width], hash)
 			keys = keys[width:]
 		}
 	}
-	return dst
 }
 
 // siftedMembers is Members for a small table, which most keys miss. The sieve turns those away with no branch.

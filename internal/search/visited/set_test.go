@@ -140,7 +140,7 @@ func TestSetIsSplitWhenGrowingWholeWouldTakeTooMuch(t *testing.T) {
 	}
 	set.Insert(keys[8:])
 	set.Tune(1, false)
-	wantSame(t, "new keys", set.Writer().Add(nil, keys[:24], false), keys[:8])
+	wantSame(t, "new keys", set.AddInOrder(nil, keys[:200]), keys[:8])
 	if form := formOf(set); form != "shards" || len(set.Members(nil, keys)) != len(keys) {
 		t.Errorf("the set is a %s of %d keys", form, set.Hashed())
 	}

@@ -35,10 +35,7 @@ func (w *Writer) Add(dst, keys []uint64, shared bool) []uint64 {
 		s.cover(keys)
 		return s.bits.Add(dst, keys)
 	case s.shards != nil && !shared && len(keys) <= shardCount*s.width: // too few to be worth sorting
-		for key := range slices.Chunk(keys, s.width) {
-			dst = s.shards[hashKey(key)>>(64-shardBits)].add(dst, key)
-		}
-		return dst
+		return s.AddInOrder(dst, keys)
 	case s.shards != nil:
 		return w.deal(dst, keys)
 	case shared:
@@ -56,6 +53,15 @@ func (w *Writer) Add(dst, keys []uint64, shared bool) []uint64 {
 		bit := sieveBit(dst[i])
 		s.sieve[bit/64] |= 1 << (bit % 64)
 	}
+	return dst
+}
+
+// AddInOrder adds keys, and appends the new ones in the order that they first come. Nothing else may use the set meanwhile.
+func (s *Set) AddInOrder(dst, keys []uint64) []uint64 {
+	if s.shards == nil {
+		return (&Writer{set: s}).Add(dst, keys, false)
+	}
+	s.fetching(keys, func(t *table, key []uint64, _ uint64) { dst = t.add(dst, key) })
 	return dst
 }
 
