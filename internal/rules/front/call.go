@@ -45,6 +45,8 @@ func (c *compiler) callExpr(e *syntax.CallExpr) value {
 	if c.builtinName(fn) == "require" && c.inMove && isPlainRequire(e) {
 		c.test(e.Args[0], true, func(unmet prog.Reg) { c.escapeIf(unmet, c.reject) })
 		return c.none
+	} else if total, ok := c.reduce(c.builtinName(fn), e); ok {
+		return total
 	}
 	var (
 		args   arguments

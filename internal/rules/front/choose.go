@@ -15,6 +15,7 @@ import (
 type choice struct {
 	start, next prog.Label
 	trail, top  prog.Reg
+	position    int
 }
 
 // replay is the registers of a move that is run again: how many choices this try has made, and how many are on record.
@@ -71,7 +72,8 @@ func (c *compiler) choose(items value) value {
 
 func (c *compiler) openChoice() {
 	trail, top := c.Copy(c.trail), c.Copy(c.top)
-	c.choices = append(c.choices, choice{c.Loop(), c.Label(prog.Reject), trail, top})
+	position := c.Len()
+	c.choices = append(c.choices, choice{c.Loop(), c.Label(prog.Reject), trail, top, position})
 }
 
 // A try burns this much, so that the interpreter is asked before a move can have too many.

@@ -4,6 +4,8 @@ package front
 // is an error. So where the types differ in that way, equal values are left to the interpreter.
 
 import (
+	"slices"
+
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
 
@@ -209,6 +211,9 @@ func (c *compiler) contains(container, x value) prog.Reg {
 		}
 	}
 	if items, ok := c.items(container); ok && isRow(kind) && len(items) <= 2*worthUnrolling {
+		if holds, ok := c.containsSmall(items, x); ok {
+			return holds
+		}
 		found := c.Const(0)
 		for _, item := range items {
 			found = c.Do(prog.Or, found, c.equal(item, x))
@@ -219,6 +224,19 @@ func (c *compiler) contains(container, x value) prog.Reg {
 		return c.byCase(container, func(one value) value { return boolean{c.contains(one, x)} }).(boolean).reg
 	}
 	return c.truth(c.prelude("contains", container, x))
+}
+
+// containsSmall looks for a number among others by way of a word with a bit for each, which later tests can share.
+func (c *compiler) containsSmall(items []value, x value) (prog.Reg, bool) {
+	isLarge := func(v value) bool { n, ok := v.(integer); return !ok || !n.Within(0, 62) }
+	if c.flat || len(items) < 3 || isLarge(x) || slices.ContainsFunc(items, isLarge) {
+		return 0, false
+	}
+	word := c.Const(0)
+	for _, item := range items {
+		word = c.Do(prog.Or, word, c.Do(prog.Shl, c.Const(1), c.whole(item)))
+	}
+	return c.With(prog.And, c.Do(prog.Shr, word, c.whole(x)), 1), true
 }
 
 func (c *compiler) containsConstant(in constant, x value) (prog.Reg, bool) {

@@ -122,7 +122,10 @@ func (c *compiler) encodeRow(dst []prog.Reg, d *state.Domain, row value, encode 
 		present := c.Do(prog.Less, c.Const(i), n)
 		if isPacked && i < int64(len(packed)) {
 			if m, ok := packed[i].(maybe); ok {
-				present = m.present
+				if present = m.present; !c.flat && isWithin(m.value, d.Of) {
+					dst = append(dst, c.Select(present, encode(m.value)[0], 0))
+					continue
+				}
 			}
 		} else if l, ok := row.(list); ok && l.virtual == nil && !c.isSteady(l.class) && d.Kind != state.Set && i < mostUnrolled && c.holdsSlots(l.class.root(), d.Of) {
 			// It may be read past the list's end, which is never the end of memory.
@@ -135,6 +138,20 @@ func (c *compiler) encodeRow(dst []prog.Reg, d *state.Domain, row value, encode 
 		dst = append(dst, c.regsOf(slots)...)
 	}
 	return dst
+}
+
+// isWithin reports whether a value is sure to be in a domain of one slot.
+func isWithin(v value, d *state.Domain) bool {
+	switch v := v.(type) {
+	case integer:
+		return d.Kind == state.Range && d.Step == 1 && v.Within(d.First, d.Last())
+	case constant:
+		return d.Kind == state.OneOf && v.among.kind == "string" && !slices.ContainsFunc(v.among.values, func(one starlark.Value) bool {
+			_, ok := d.Place(one)
+			return !ok
+		})
+	}
+	return false
 }
 
 // holdsSlots reports whether the words of a class's items are a domain's slots as they stand.

@@ -42,11 +42,15 @@ type invocation struct {
 	paid         *cell // whether pay has been called, and with how much
 	iterated     []*class
 	writes       []write
+	stretches    []*stretch
 	last         syntax.Stmt
 	isLast       bool
 
 	trailed, allocated bool
 }
+
+// books are the registers that no result depends on.
+func (c *compiler) books() []prog.Reg { return []prog.Reg{c.trail, c.out, c.spent, c.fuel} }
 
 func (c *compiler) recordBytes() int64 { return 8 * int64(prog.RecordKey+c.Layout.Width) }
 
@@ -59,7 +63,7 @@ func (c *compiler) batch(rolled bool) {
 	r.moves = r.keys + 8*prog.MostKeys*int64(c.Layout.Width)
 	r.state = r.moves + 8*c.moveWords()
 	r.arena = r.state + stateBytes*prog.Bit(c.needsMemory)
-	r.trail = r.arena + arenaBytes*prog.Bit(c.needsMemory)
+	r.trail = r.arena + arenaBytes*(prog.Bit(c.needsMemory)+c.arenas)
 	r.decisions = r.trail + trailEntries*trailBytes*prog.Bit(c.needsMemory)
 	r.records = r.decisions + script.MostChoices*decisionBytes*prog.Bit(c.Chooses)
 	r.data, c.stateEnd = r.records+records*c.recordBytes(), r.state
@@ -83,10 +87,11 @@ func (c *compiler) batch(rolled bool) {
 	c.bail = done
 	c.readState()
 	stores := c.Later()
-	at := target{from: from, top: c.Copy(c.top), full: done}
+	at := target{from: from, top: c.Copy(c.top), full: done, start: c.Len()}
 	if calls := eval.CallsOf(c.Script, c.role); !rolled || !c.rollMoves(at) {
 		for i, one := range calls {
 			c.scalarCall(at, []*script.Call{one}, c.Const(int64(i)), func() []value { return c.liftAll(one.Args) })
+			c.share(unshared)
 		}
 	}
 	c.On(stores, c.storeState)
@@ -120,6 +125,7 @@ func (c *compiler) readState() {
 type target struct {
 	from, top prog.Reg
 	left      prog.Reg   // the moves of the word in hand that are still to be tried, if they are rolled
+	start     int        // the position of the first call
 	full      prog.Label // where to go if there is no room for a record
 }
 

@@ -62,7 +62,9 @@ func (c *compiler) evalOrNone(e syntax.Expr) value {
 	case *syntax.LambdaExpr:
 		return c.closure(e.Function.(*resolve.Function))
 	case *syntax.CallExpr:
-		return c.callExpr(e)
+		var result value
+		c.sharable(func() { result = c.callExpr(e) })
+		return result
 	case *syntax.CondExpr:
 		return c.block(func(end *label) value {
 			c.provided(e.Cond, func() { c.jump(end, c.evalOrNone(e.True)) })

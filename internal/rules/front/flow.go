@@ -220,9 +220,20 @@ func (c *compiler) merge(edges []*edge, on func(*edge) value) value {
 		}
 		return c.joinOrNone(shapes...)
 	})
-	vars := c.varsFor(s)
+	vars, rows := c.varsFor(s), make([][]prog.Reg, len(edges))
 	for i := 0; i < len(edges) && len(vars) > 0; i++ {
-		c.On(edges[i].code, func() { c.assignAll(vars, c.words(nil, on(edges[i]), s, edges[i])) })
+		c.On(edges[i].code, func() { rows[i] = c.words(nil, on(edges[i]), s, edges[i]) })
+	}
+	for at, v := range vars {
+		// A flag that no path has changed needs no new register.
+		word := rows[0][at]
+		if !c.flat && word != unused && c.Range(v) == prog.Boolean && c.Range(word) == prog.Boolean &&
+			!slices.ContainsFunc(rows, func(row []prog.Reg) bool { return row[at] != word }) {
+			vars[at] = word
+		}
+	}
+	for i := 0; i < len(edges) && len(vars) > 0; i++ {
+		c.On(edges[i].code, func() { c.assignAll(vars, rows[i]) })
 	}
 	return c.build(s, &vars)
 }
@@ -237,7 +248,7 @@ func (c *compiler) varsFor(s *shape) (vars []prog.Reg) {
 // assignAll sets some registers all at once.
 func (c *compiler) assignAll(vars, words []prog.Reg) {
 	for i, word := range words {
-		if word != unused && word != vars[i] && slices.Contains(vars, word) {
+		if at := slices.Index(vars, word); at >= 0 && word != vars[i] && words[at] != word {
 			words[i] = c.Copy(word)
 		}
 	}

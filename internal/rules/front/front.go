@@ -163,6 +163,8 @@ type compiler struct {
 	top, trail, out prog.Reg
 	spent, fuel     prog.Reg
 	nodes, rolledUp int
+	begun           int // stretches
+	arenasUsed      int64
 
 	invocation
 	gaps     map[*script.Call]Gap
@@ -180,6 +182,7 @@ type facts struct {
 	probing []*class
 	// Most code keeps nothing in memory, and then a worker needs no room for it.
 	needsMemory bool
+	arenas      int64 // for shared stretches
 	// A tuple in the state is a list that can be assigned into. Until code is seen that could tell, it is compiled as a tuple.
 	pairs bool
 }
@@ -191,6 +194,7 @@ type scope struct {
 	line      int
 	turn      turn
 	iterating *iteration
+	within    []*stretch
 	copies    int // of this code, which unrolling has made
 	loops     int
 	nesting   int

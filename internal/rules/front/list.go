@@ -117,7 +117,9 @@ func (c *compiler) length(v value) prog.Reg {
 		}, v)
 		return n.(integer).reg
 	case list:
-		if v.virtual != nil {
+		if _, ok := c.packedItems(v); ok && !c.flat {
+			return v.virtual.length
+		} else if v.virtual != nil {
 			n := c.Const(0)
 			for _, item := range c.itemsOn(v.virtual, nil) {
 				present := c.Const(1)

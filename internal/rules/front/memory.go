@@ -53,6 +53,7 @@ type class struct {
 	// These hold for one call of one pass.
 	call      int
 	epoch     int  // how many choices were open when the oldest was made
+	born      int  // and how many stretches had begun
 	disturbed bool // a set's order may not be that of its bits
 }
 
@@ -68,7 +69,7 @@ func (k *class) root() *class {
 // inCall returns a class's root, with what held in an earlier call forgotten.
 func (c *compiler) inCall(k *class) *class {
 	if k = k.root(); k.call != c.calls {
-		k.call, k.epoch, k.disturbed = c.calls, -1, false
+		k.call, k.epoch, k.born, k.disturbed = c.calls, -1, 0, false
 	}
 	return k
 }
@@ -76,7 +77,11 @@ func (c *compiler) inCall(k *class) *class {
 // made records that one of a class is made here.
 func (c *compiler) made(k *class) {
 	if k = k.root(); k.call != c.calls && !c.inState[k] {
-		c.inCall(k).epoch = len(c.choices)
+		c.inCall(k)
+		k.epoch, k.born = len(c.choices), c.begun
+	}
+	for _, s := range c.within {
+		s.made = append(s.made, k)
 	}
 	if c.unpacking {
 		c.inState[k] = true
@@ -191,8 +196,11 @@ func (c *compiler) allocate(bytes prog.Reg) prog.Reg {
 		return c.Const(c.stateEnd - n)
 	}
 	address := c.Copy(c.top)
-	end := c.Do(prog.Add, address, bytes)
-	c.JumpIf(c.Do(prog.Less, c.Const(c.regions.trail), end), c.bail)
+	end, last := c.Do(prog.Add, address, bytes), c.Const(arenaBytes-1)
+	if c.arenas > 0 {
+		last = c.Do(prog.Or, c.With(prog.Sub, address, c.regions.arena), last)
+	}
+	c.JumpIf(c.Do(prog.Less, c.With(prog.Add, last, c.regions.arena), end), c.bail)
 	c.Set(c.top, end)
 	c.allocated = true
 	return address
@@ -206,6 +214,7 @@ func (c *compiler) overwrite(w word, to prog.Reg) {
 	if c.defers(w, to) {
 		return
 	}
+	c.spoil(w.class.root())
 	if k := w.class.root(); !c.unpacking && (c.inState[k] || c.inCall(k).epoch < len(c.choices)) {
 		entry := c.Copy(c.trail)
 		c.JumpIf(c.Do(prog.AtMost, c.Const(c.regions.decisions-trailBytes), entry), c.bail)

@@ -89,18 +89,18 @@ func (c *compiler) pack() []prog.Reg {
 		all[p.word]++
 		changed[p.word] += int(prog.Bit(digits[slot] != c.digits[slot]))
 	}
-	key := slices.Clone(c.key0)
-	for word := range key {
-		if 3*changed[word] > 2*all[word] {
-			key[word] = c.Const(0)
-		}
-	}
+	key, terms := slices.Clone(c.key0), make([][]prog.Term, l.Width)
 	for slot, p := range slices.Backward(c.places) {
 		digit := digits[slot]
 		if 3*changed[p.word] <= 2*all[p.word] {
 			digit = c.Do(prog.Sub, digit, c.digits[slot])
+		} else {
+			key[p.word] = c.Const(0)
 		}
-		key[p.word] = c.Do(prog.Add, key[p.word], c.With(prog.Mul, digit, int64(p.weight)))
+		terms[p.word] = append(terms[p.word], prog.Term{Reg: digit, Weight: int64(p.weight)})
+	}
+	for word := range key {
+		key[word] = c.Do(prog.Add, key[word], c.Sum(terms[word]))
 	}
 	return c.patch(key, kept)
 }

@@ -90,52 +90,78 @@ func (c *compiler) rolledCall(at target, numbers []int64, move prog.Reg) {
 	})
 	c.rolledUp += (len(numbers) - 1) * (c.Len() - from)
 	if c.forget(known); c.dirty || len(c.choices) > 0 || len(numbers)*(c.Len()-from) > mostWork {
+		c.share(unshared)
 		return
 	}
-	for _, r := range c.Rejections(prog.Moves{
-		From: from, Number: move, Numbers: numbers, Reject: c.reject, Bail: c.bail, Ignored: []prog.Reg{c.top, c.trail, c.out, c.spent, c.fuel},
+	for _, r := range c.Depend(prog.Moves{
+		From: from, Number: move, Numbers: numbers, Reject: c.reject, Bail: c.bail,
+		Top: c.top, Ignored: c.books(), Regions: c.regionsToShare(),
 	}) {
-		c.On(r.Edge, func() { c.dropClass(at, r.Sorting, numbers, move) })
+		c.On(r.Edge, func() { c.drop(at, r, numbers, move) })
+	}
+	c.share(func(s *stretch) *skip { return c.amongMoves(s, at, numbers, move) })
+}
+
+// drop takes from the moves that are left those that a rejection speaks for. It leaves those in later words, unless they are in many.
+func (c *compiler) drop(at target, r prog.Rejection, numbers []int64, move prog.Reg) {
+	if r.Count == len(numbers) {
+		return
+	}
+	classes, firsts, span := c.rowsOf(r.Sorting, numbers)
+	// Each class has a row of words for each value of the selector.
+	cases := int64(max(len(r.Taken), 1))
+	if int64(len(firsts))*cases*span > mostMasks {
+		return
+	}
+	masks, rows, own, starts := slices.Repeat([]int64{-1}, len(firsts)*int(cases*span)), make([]int64, len(c.Moves)), make([]int64, len(c.Moves)), make([]int64, len(c.Moves))
+	for i, n := range numbers {
+		first := firsts[classes[i]]
+		rows[n], starts[n] = classes[i]*cases*span, 8*first
+		own[n] = rows[n] + n/64 - first
+		for x := range cases {
+			if r.Taken == nil || r.Taken[x][i] != 0 {
+				masks[own[n]+x*span] &^= 1 << (n % 64)
+			}
+		}
+	}
+	table, x := c.addData(masks), c.Const(0)
+	if r.Taken != nil {
+		// A register whose value is not needed on this path may hold anything.
+		loose := c.Var(prog.Any)
+		c.Set(loose, r.Selector)
+		x = c.With(prog.Min, c.With(prog.Max, c.With(prog.Sub, loose, r.Least), 0), cases-1)
+	}
+	address := func(of []int64) prog.Reg {
+		return c.With(prog.Shl, c.Do(prog.Add, c.Lookup(c.pools.Of(of), move), c.With(prog.Mul, x, span)), 3)
+	}
+	c.Set(at.left, c.Do(prog.And, c.Copy(at.left), c.Load(address(own), table, prog.Any)))
+	for word := int64(0); span > 1 && word < span; word++ {
+		start, offset := c.Lookup(c.pools.Of(starts), move), c.regions.moves+8*word
+		c.Store(start, offset, c.Do(prog.And, c.Load(start, offset, prog.Any), c.Load(address(rows), table+8*word, prog.Any)))
 	}
 }
 
-// dropClass takes a move's class from those that are left. It leaves those in later words, unless they are in many.
-func (c *compiler) dropClass(at target, s *prog.Sorting, numbers []int64, move prog.Reg) {
-	if s.Count == len(numbers) {
-		return
-	}
-	type part struct{ class, word int64 }
-	masks, first, span := map[part]int64{}, map[int64]int64{}, int64(1)
+const mostMasks = 1 << 16
+
+// rowsOf returns each move's class, and for each class the first of a span of words that holds all its moves.
+// Where that would take in many words for little, the classes are split at each word instead.
+func (c *compiler) rowsOf(s *prog.Sorting, numbers []int64) (classes, firsts []int64, span int64) {
+	parts, partWords, partOf := map[[2]int64]int64{}, []int64{}, make([]int64, len(numbers))
 	for i, n := range numbers {
-		if _, met := first[s.Class[i]]; !met {
-			first[s.Class[i]] = n / 64
+		if s.Class[i] == int64(len(firsts)) {
+			firsts = append(firsts, n/64)
 		}
-		masks[part{s.Class[i], n / 64}] |= 1 << (n % 64)
-		span = max(span, n/64-first[s.Class[i]]+1)
-	}
-	others := make([]int64, len(c.Moves))
-	for i, n := range numbers {
-		others[n] = ^masks[part{s.Class[i], n / 64}]
-	}
-	c.Set(at.left, c.Do(prog.And, c.Copy(at.left), c.Lookup(c.pools.Of(others), move)))
-	if words := int64(len(masks) / s.Count); words < 2 || 4*words < span {
-		return
-	}
-	rows, starts, rowOf := make([]int64, s.Count), make([]int64, len(c.Moves)), make([]int64, len(c.Moves))
-	for class := range int64(s.Count) {
-		row := make([]int64, span)
-		first[class] = min(first[class], c.moveWords()-span)
-		for i := range span {
-			row[i] = ^masks[part{class, first[class] + i}]
+		part := [2]int64{s.Class[i], n / 64}
+		if _, met := parts[part]; !met {
+			parts[part], partWords = int64(len(parts)), append(partWords, n/64)
 		}
-		rows[class] = c.addData(row)
+		partOf[i], span = parts[part], max(span, n/64-firsts[s.Class[i]]+1)
 	}
-	for i, n := range numbers {
-		starts[n], rowOf[n] = 8*first[s.Class[i]], rows[s.Class[i]]
+	if words := int64(len(parts) / s.Count); words < 2 || 4*words < span {
+		return partOf, partWords, 1
 	}
-	start, row := c.Lookup(c.pools.Of(starts), move), c.Lookup(c.pools.Of(rowOf), move)
-	for word := range span {
-		offset := c.regions.moves + 8*word
-		c.Store(start, offset, c.Do(prog.And, c.Load(start, offset, prog.Any), c.Load(row, 8*word, prog.Any)))
+	for class := range firsts {
+		firsts[class] = min(firsts[class], c.moveWords()-span)
 	}
+	return s.Class, firsts, span
 }

@@ -113,9 +113,11 @@ func (c *compiler) rankStrings(values []value) *ranking {
 	return r
 }
 
+// rankRows reads each row as digits. Where some are short, they are padded with the least digit, and the length comes last.
 func (c *compiler) rankRows(values []value) *ranking {
 	var (
 		rows    [][]value
+		lengths []value
 		sources []*virtual
 	)
 	first, isList := values[0].(list)
@@ -132,57 +134,82 @@ func (c *compiler) rankRows(values []value) *ranking {
 		if rows = append(rows, row); !ok || len(row) != len(rows[0]) || len(row) > mostRanked {
 			return nil
 		}
+		lengths = append(lengths, c.integer(c.length(v)))
 	}
-	r, columns := &ranking{ranks: make([]prog.Reg, len(rows))}, make([]*ranking, len(rows[0]))
-	for at := range columns {
-		if columns[at] = c.rankColumn(rows, at); columns[at] == nil || r.bits+columns[at].bits > 62 {
-			return nil
-		}
-		r.bits += columns[at].bits
-		for i, digit := range columns[at].ranks {
-			r.ranks[i] = c.Do(prog.Add, c.With(prog.Mul, r.ranks[i], 1<<columns[at].bits), digit)
-		}
+	var columns []*ranking
+	for at := range rows[0] {
+		columns = append(columns, c.rankColumn(rows, at))
 	}
+	r := c.joinColumns(append(columns, c.rankIntegers(lengths)))
+	if r == nil {
+		return nil
+	}
+	digits := r.back
 	r.back = func(rank prog.Reg) value {
-		items, low := make([]value, len(columns)), r.bits
-		for at, column := range columns {
-			low -= column.bits
-			items[at] = column.back(c.With(prog.And, c.With(prog.Shr, rank, int64(low)), 1<<column.bits-1))
-		}
+		items := digits(rank).(tuple)
+		items, n := items[:len(columns)], c.whole(items[len(columns)])
 		if !isList {
-			return tuple(items)
+			return items
 		}
-		sorted := c.snapshot(sources, items)
-		sorted.packed = items
+		sorted, low := c.snapshot(sources, items), r.bits
+		for at, item := range c.shorten(sorted, n) {
+			low -= columns[at].bits
+			c.padded(item, c.digit(rank, low, columns[at].bits))
+		}
 		return list{flavour: first.flavour, virtual: sorted}
 	}
 	return r
 }
 
-// rankColumn ranks the items at one place in some rows. One that is missing comes first.
+func (c *compiler) digit(rank prog.Reg, low, bits int) prog.Reg {
+	return c.With(prog.And, c.With(prog.Shr, rank, int64(low)), 1<<bits-1)
+}
+
+// joinColumns ranks the tuples that have an item from each column.
+func (c *compiler) joinColumns(columns []*ranking) *ranking {
+	if slices.Contains(columns, nil) {
+		return nil
+	}
+	r, terms := new(ranking), make([][]prog.Term, len(columns[0].ranks))
+	for _, column := range slices.Backward(columns) {
+		for i, digit := range column.ranks {
+			terms[i] = append(terms[i], prog.Term{Reg: digit, Weight: 1 << r.bits})
+		}
+		if r.bits += column.bits; r.bits > 62 {
+			return nil
+		}
+	}
+	for _, row := range terms {
+		r.ranks = append(r.ranks, c.Sum(row))
+	}
+	r.back = func(rank prog.Reg) value {
+		items, low := make(tuple, len(columns)), r.bits
+		for at, column := range columns {
+			low -= column.bits
+			items[at] = column.back(c.digit(rank, low, column.bits))
+		}
+		return items
+	}
+	return r
+}
+
+// rankColumn ranks the items at one place in some rows. One that is missing has rank 0.
 func (c *compiler) rankColumn(rows [][]value, at int) *ranking {
-	column, present, ragged := make([]value, len(rows)), make([]prog.Reg, len(rows)), false
+	column, present := make([]value, len(rows)), make([]prog.Reg, len(rows))
 	for i, row := range rows {
 		column[i], present[i] = row[at], c.Const(1)
 		if m, ok := row[at].(maybe); ok {
-			column[i], present[i], ragged = m.value, m.present, true
+			column[i], present[i] = m.value, m.present
 		}
 	}
 	if c.depth++; c.depth > 4 {
 		c.depth--
 		return nil
 	}
-	there := c.rankAll(column)
-	if c.depth--; there == nil || !ragged {
-		return there
+	r := c.rankAll(column)
+	c.depth--
+	for i := 0; r != nil && i < len(rows); i++ {
+		r.ranks[i] = c.Select(present[i], r.ranks[i], 0)
 	}
-	r, most := &ranking{back: func(rank prog.Reg) value {
-		return maybe{c.With(prog.Unequal, rank, 0), there.back(c.With(prog.Max, c.With(prog.Sub, rank, 1), 0))}
-	}}, int64(0)
-	for i, rank := range there.ranks {
-		r.ranks = append(r.ranks, c.Select(present[i], c.With(prog.Add, rank, 1), 0))
-		most = max(most, c.Range(r.ranks[i]).Hi)
-	}
-	r.bits = bits.Len64(uint64(most))
 	return r
 }

@@ -72,11 +72,10 @@ func (c *compiler) valueOf(at *site, d *state.Domain, slots []prog.Reg, hashed b
 	}
 	if d.Kind == state.ListOf && d.Most <= 2*worthUnrolling && d.Of.IsScalar() && !at.inMemory {
 		items := parts(d.Most, slots[1:], false)
-		for i := range items {
-			items[i] = maybe{c.Do(prog.Less, c.Const(int64(i)), slots[0]), items[i]}
-		}
 		l := c.newList(at, asList, items)
-		l.virtual.packed = items
+		for i, item := range c.shorten(l.virtual, slots[0]) {
+			c.padded(item, slots[1+i])
+		}
 		return l
 	}
 	at.inMemory = true

@@ -12,7 +12,7 @@ type turn struct{ end, next *label }
 
 func (c *compiler) run(body []syntax.Stmt) {
 	for _, stmt := range body {
-		c.execute(stmt)
+		c.sharable(func() { c.execute(stmt) })
 	}
 }
 

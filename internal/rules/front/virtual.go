@@ -2,6 +2,8 @@ package front
 
 import (
 	"slices"
+
+	"github.com/fewest/fewest/internal/rules/prog"
 )
 
 // A virtual is a list that is never made: the compiler keeps track of its items.
@@ -13,6 +15,7 @@ type virtual struct {
 	sources map[*virtual]int
 	// packed are items among which no missing one comes before one that is there.
 	packed []value
+	length prog.Reg // of those
 }
 
 // contents is the value of a virtual's cell. An item may be a maybe.
@@ -103,6 +106,24 @@ func (c *compiler) plainItems(v *virtual) (items []value, ok bool) {
 		items = append(items, item)
 	}
 	return items, true
+}
+
+// shorten keeps only the first n items of a new list, and returns them all.
+func (c *compiler) shorten(v *virtual, n prog.Reg) []value {
+	v.packed, v.length = c.itemsOn(v, nil), n
+	for i, item := range v.packed {
+		if present := c.Do(prog.Less, c.Const(int64(i)), n); present != c.Const(1) {
+			v.packed[i] = maybe{present, item}
+		}
+	}
+	return v.packed
+}
+
+// padded records that a word is 0 where an item is missing.
+func (c *compiler) padded(item value, word prog.Reg) {
+	if m, ok := item.(maybe); ok && !c.flat {
+		c.ZeroUnless(m.present, word)
+	}
 }
 
 // packedItems returns the items of a list, if it is virtual and they are still its packed ones.

@@ -1,5 +1,7 @@
 package prog
 
+import "slices"
+
 // A Builder writes code. It folds what it can, computes nothing twice, and knows
 // the range of each register at the point that it has reached.
 //
@@ -120,6 +122,7 @@ func (b *Builder) load(address Reg, offset int64, r Range, era Reg) Reg {
 func (b *Builder) Store(address Reg, offset int64, to Reg) {
 	address, offset = b.split(address, offset)
 	b.Write(Instr{Op: Store, A: address, B: b.Settled(to), Imm: offset})
+	b.equate(expression{op: Load, a: address, b: b.Const(offset), c: b.era}, to)
 }
 
 // split moves an address's constant part to its offset. Neither is ever negative.
@@ -160,6 +163,17 @@ func (b *Builder) Select(condition, yes, no Reg) Reg {
 		return b.Not(condition)
 	}
 	return b.compute(expression{op: Select, a: condition, b: yes, c: no}, b.Range(yes).Union(b.Range(no)))
+}
+
+// ZeroUnless records that x is 0 wherever a condition is.
+func (b *Builder) ZeroUnless(condition, x Reg) {
+	b.equate(expression{op: Select, a: condition, b: x}, x)
+}
+
+func (b *Builder) equate(e expression, r Reg) {
+	if _, ok := b.known[e]; !ok {
+		b.known[e], b.learnt = r, append(b.learnt, lesson{expression: e})
+	}
 }
 
 func (b *Builder) compute(e expression, r Range) Reg {
@@ -231,6 +245,13 @@ func (b *Builder) On(edge *[]Instr, write func()) {
 	write()
 }
 
+// Insert has write add its code at a position.
+func (b *Builder) Insert(at int, write func()) {
+	var code []Instr
+	b.On(&code, write)
+	*b.code = slices.Insert(*b.code, at, code...)
+}
+
 // Len returns how long the code is.
 func (b *Builder) Len() int { return len(*b.code) }
 
@@ -259,4 +280,23 @@ func (b *Builder) Finish() *Func {
 	}
 	f.prune()
 	return f
+}
+
+// HasLoop reports whether there is one from a position on.
+func (b *Builder) HasLoop(from int) bool {
+	return slices.ContainsFunc((*b.code)[from:], func(in Instr) bool { return in.Op == Loop })
+}
+
+// IsInvariant reports whether a region reads nothing that is set on the way to it from the start of a loop.
+func (b *Builder) IsInvariant(r Region, loop int, ignored []Reg) bool {
+	varies, stores := map[Reg]bool{}, false
+	reads := func(in *Instr) bool { return varies[in.A] || varies[in.B] || varies[in.C] }
+	walk((*b.code)[loop:r.From], func(in *Instr) {
+		if stores = stores || in.Op == Store; in.Op.IsPure() && (in.Op == Move || reads(in)) {
+			varies[in.Dst] = !slices.Contains(ignored, in.Dst)
+		}
+	})
+	invariant := !stores
+	walk((*b.code)[r.From:r.To], func(in *Instr) { invariant = invariant && !reads(in) })
+	return invariant
 }

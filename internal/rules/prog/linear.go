@@ -94,7 +94,7 @@ func (l *liner) add(code []Instr) {
 // shortArm returns how far it is from a jump to a second one that ends at the same label, next. It
 // returns 0 unless there is so little between them that it is quicker to do it always.
 func shortArm(code []Instr) int {
-	const longest = 6
+	const longest = 20
 	computes := func(in Instr) bool { return in.Op != Move }
 	for n := 1; n <= longest && n+1 < len(code); n++ {
 		switch in := code[n]; {
