@@ -6,6 +6,7 @@ package script
 import (
 	"context"
 	"hash/maphash"
+	"slices"
 
 	"go.starlark.net/starlark"
 )
@@ -34,10 +35,10 @@ func (p *passedValues) note(args starlark.Tuple, line int) {
 		return
 	}
 	share := max(fewItems, (mostSummed-p.spent)/16)
-	c := summer{left: share}
-	c.add(args[1:], 0) // after the move's name
-	p.spent += share - c.left
-	p.calls = append(p.calls, passing{append(starlark.Tuple{}, args[1:]...), line, share, c.sum, c.left > 0})
+	passed := slices.Clone(args[1:]) // after the move's name
+	sum, left := checksum(passed, share, false)
+	p.spent += share - left
+	p.calls = append(p.calls, passing{passed, line, share, sum, left > 0})
 }
 
 // changedArguments gives notice of them. It returns an error if they have made one move of two.
@@ -61,11 +62,11 @@ func (d *declarations) changedArguments() *Error {
 	return nil
 }
 
-// checksum sums up to some number of the items in a value, and reports whether that was all of them.
-func checksum(v starlark.Value, items int, withFreeVars bool) (sum uint64, whole bool) {
+// checksum sums up to some number of the items in a value, and returns how many more it could have: none, unless that was all.
+func checksum(v starlark.Value, items int, withFreeVars bool) (sum uint64, left int) {
 	c := summer{left: items, withFreeVars: withFreeVars}
 	c.add(v, 0)
-	return c.sum, c.left > 0
+	return c.sum, c.left
 }
 
 type summer struct {

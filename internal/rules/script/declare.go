@@ -248,11 +248,10 @@ func (d *declarations) finish() error {
 
 // mentions reports whether the file names a built-in, and not something of its own.
 func (s *Script) mentions(builtin string) bool {
-	_, found := find(s.Tree.Stmts, func(name *syntax.Ident) bool {
+	return find(s.Tree.Stmts, func(name *syntax.Ident) bool {
 		binding, ok := name.Binding.(*resolve.Binding)
 		return ok && name.Name == builtin && binding.Scope == resolve.Predeclared
-	})
-	return found
+	}) != nil
 }
 
 func (d *declarations) freeze() error {

@@ -14,22 +14,6 @@ import (
 
 const mostFaults = 50
 
-// A diagnosis is all that is wrong with how a file is written, in the order of its lines.
-type diagnosis struct{ faults []*Error }
-
-func (d *diagnosis) Error() string {
-	var lines []string
-	for _, fault := range d.faults[:min(len(d.faults), mostFaults)] {
-		lines = append(lines, fault.Error())
-	}
-	if len(d.faults) > mostFaults {
-		lines = append(lines, "and more")
-	}
-	return strings.Join(lines, "\n")
-}
-
-func (d *diagnosis) Unwrap() error { return d.faults[0] }
-
 // diagnose looks for every fault in a file that does not parse or resolve. It puts a stub
 // in place of each statement that does not parse, so that the rest can be examined.
 func (s *Script) diagnose(source string, first error) error {
@@ -61,11 +45,17 @@ func (s *Script) diagnose(source string, first error) error {
 		return first
 	}
 	slices.SortStableFunc(faults, byLine)
+	var told []error
 	seen := map[Error]bool{}
-	return &diagnosis{slices.DeleteFunc(faults, func(e *Error) bool {
-		defer func() { seen[*e] = true }()
-		return seen[*e]
-	})}
+	for _, fault := range faults {
+		if !seen[*fault] {
+			seen[*fault], told = true, append(told, fault)
+		}
+	}
+	if len(told) > mostFaults {
+		told = append(told[:mostFaults], errors.New("and more"))
+	}
+	return errors.Join(told...)
 }
 
 func byLine(a, b *Error) int { return cmp.Compare(a.Line, b.Line) }

@@ -56,17 +56,15 @@ func (d *declarations) lateBinding() *Error {
 // waited in a list. One line has then declared the same thing twice.
 func (l *linter) checkTwins() {
 	looped := map[*syntax.Ident]bool{}
-	assigned := func(a *syntax.AssignStmt) bool { looped[firstBinding(a.LHS)] = true; return false }
-	find(l.Tree.Stmts, func(node syntax.Node) bool {
-		maps.Copy(looped, loopVariables(node))
-		switch loop := node.(type) {
-		case *syntax.ForStmt:
-			find(loop.Body, assigned)
-		case *syntax.WhileStmt:
-			find(loop.Body, assigned)
+	for loop := range within[syntax.Node](l.Tree) {
+		maps.Copy(looped, loopVariables(loop))
+		switch loop.(type) {
+		case *syntax.ForStmt, *syntax.WhileStmt:
+			for assignment := range within[*syntax.AssignStmt](loop) {
+				looped[firstBinding(assignment.LHS)] = true
+			}
 		}
-		return false
-	})
+	}
 	type twin struct {
 		line int
 		sum  uint64
@@ -76,7 +74,7 @@ func (l *linter) checkTwins() {
 		fn := l.source(c)
 		if _, known := uses[fn]; !known {
 			own := boundIn(fn)
-			uses[fn], _ = find(fn.Body, func(name *syntax.Ident) bool {
+			uses[fn] = find(fn.Body, func(name *syntax.Ident) bool {
 				first := firstBinding(name)
 				return first != nil && looped[first] && !own[first]
 			})
@@ -85,8 +83,8 @@ func (l *linter) checkTwins() {
 		if use == nil {
 			continue
 		}
-		sum, whole := checksum(starlark.Tuple{c.Fn, c.Args}, fewItems, true)
-		if whole && seen[twin{c.Line, sum}] {
+		sum, left := checksum(starlark.Tuple{c.Fn, c.Args}, fewItems, true)
+		if left > 0 && seen[twin{c.Line, sum}] {
 			l.tell(false, use.NamePos, "this function runs after the loop has ended, and sees only the last %s, so line %d declares the same thing twice; "+
 				"give it the parameter %[1]s = %[1]s, or pass %[1]s to move", use.Name, c.Line)
 			uses[fn] = nil
@@ -101,7 +99,9 @@ func boundIn(fn *resolve.Function) map[*syntax.Ident]bool {
 	for _, local := range fn.Locals {
 		own[local.First] = true
 	}
-	find(fn.Body, func(name *syntax.Ident) bool { own[name] = true; return false })
+	for name := range within[*syntax.Ident](fn.Body...) {
+		own[name] = true
+	}
 	return own
 }
 
@@ -117,27 +117,25 @@ func seenBy(fn *starlark.Function, name string) starlark.Value {
 // loopUses gives, for each function within a loop, its first use of each variable that a turn of the loop sets anew.
 func loopUses(tree *syntax.File) map[place][]*syntax.Ident {
 	uses := map[place][]*syntax.Ident{}
-	syntax.Walk(tree, func(loop syntax.Node) bool {
+	for loop := range within[syntax.Node](tree) {
 		variables := loopVariables(loop)
 		if len(variables) == 0 {
-			return true
+			continue
 		}
 		syntax.Walk(loop, func(node syntax.Node) bool {
 			fn := functionOf(node)
 			if fn == nil {
 				return true
 			}
-			known := map[*syntax.Ident]bool{nil: true}
-			find(fn.Body, func(name *syntax.Ident) bool {
+			known := map[*syntax.Ident]bool{}
+			for name := range within[*syntax.Ident](fn.Body...) {
 				if first := firstBinding(name); !known[first] && variables[first] {
 					known[first], uses[placeOf(fn.Pos)] = true, append(uses[placeOf(fn.Pos)], name)
 				}
-				return false
-			})
+			}
 			return false
 		})
-		return true
-	})
+	}
 	return uses
 }
 

@@ -20,7 +20,7 @@ func (s *Script) latentHabits(tree *syntax.File) (habits []*Error) {
 			add(syntax.Start(e), "string is not iterable")
 		}
 	}
-	find(tree.Stmts, func(node syntax.Node) bool {
+	for node := range within[syntax.Node](tree) {
 		switch node := node.(type) {
 		case *syntax.ForStmt:
 			loopsOver(node.X)
@@ -33,40 +33,32 @@ func (s *Script) latentHabits(tree *syntax.File) (habits []*Error) {
 				loopsOver(node.Args[0])
 			}
 		case *syntax.DefStmt:
-			if call, ok := find(node.Body, func(c *syntax.CallExpr) bool { return firstBinding(c.Fn) == node.Name }); ok {
+			if call := find(node.Body, func(c *syntax.CallExpr) bool { return firstBinding(c.Fn) == node.Name }); call != nil {
 				add(call.Lparen, "function "+node.Name.Name+" called recursively")
 			}
 		}
-		return false
-	})
+	}
 	slices.SortStableFunc(habits, byLine)
 	return habits
 }
 
 // stringVariables returns the first bindings of the names that are only ever given a string.
 func stringVariables(tree *syntax.File) map[*syntax.Ident]bool {
-	given, others := map[*syntax.Ident]bool{}, []*syntax.Ident{nil}
-	rebinds := func(target syntax.Expr) {
-		syntax.Walk(target, func(node syntax.Node) bool {
-			others = append(others, firstBinding(node))
-			return true
-		})
-	}
-	find(tree.Stmts, func(node syntax.Node) bool {
+	given, rebound := map[*syntax.Ident]bool{}, []syntax.Expr{}
+	for node := range within[syntax.Node](tree) {
 		switch node := node.(type) {
 		case *syntax.AssignStmt:
 			if name := firstBinding(node.LHS); name == node.LHS && isString(node.RHS) {
 				given[name] = true
 			} else {
-				rebinds(node.LHS)
+				rebound = append(rebound, node.LHS)
 			}
 		case *syntax.ForStmt:
-			rebinds(node.Vars)
+			rebound = append(rebound, node.Vars)
 		}
-		return false
-	})
-	for _, name := range others {
-		delete(given, name)
+	}
+	for name := range within[*syntax.Ident](rebound...) {
+		delete(given, firstBinding(name))
 	}
 	return given
 }

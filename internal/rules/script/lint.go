@@ -5,6 +5,7 @@ package script
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 
 	"go.starlark.net/resolve"
@@ -29,18 +30,17 @@ func placeOf(at syntax.Position) place { return place{at.Line, at.Col} }
 // lint returns the first certain slip, and gives notice of others.
 func (s *Script) lint() *Error {
 	l := &linter{Script: s, functions: map[place]*resolve.Function{}, defs: map[*syntax.Ident]*resolve.Function{}, examined: map[*resolve.Function]bool{}}
-	syntax.Walk(s.Tree, func(node syntax.Node) bool {
+	for node := range within[syntax.Node](s.Tree) {
 		if fn := functionOf(node); fn != nil {
 			l.functions[placeOf(fn.Pos)] = fn
 		}
-		if def, ok := node.(*syntax.DefStmt); ok {
-			l.defs[firstBinding(def.Name)] = functionOf(def)
+		switch node := node.(type) {
+		case *syntax.DefStmt:
+			l.defs[firstBinding(node.Name)] = functionOf(node)
+		case *syntax.ExprStmt:
+			l.checkUnused(node.X)
 		}
-		if statement, ok := node.(*syntax.ExprStmt); ok {
-			l.checkUnused(statement.X)
-		}
-		return true
-	})
+	}
 	for i := range s.Moves {
 		l.checkChange(&s.Moves[i].Call)
 	}
@@ -101,14 +101,14 @@ func (l *linter) checkChange(c *Call) {
 		return
 	}
 	// A move that is meant to do nothing may give back None, its state, or what require does.
-	_, computes := find(fn.Body, func(r *syntax.ReturnStmt) bool {
+	computed := find(fn.Body, func(r *syntax.ReturnStmt) bool {
 		if name, ok := r.Result.(*syntax.Ident); ok {
 			return firstBinding(name) != nil && (len(fn.Locals) == 0 || firstBinding(name) != fn.Locals[0].First || assigns(fn))
 		}
 		call, ok := r.Result.(*syntax.CallExpr)
 		return r.Result != nil && (!ok || !isNamed(call.Fn, "require", "pay", "choose", "print", "fail"))
 	})
-	l.tell(computes && c != l.Canonical, fn.Pos,
+	l.tell(computed != nil && c != l.Canonical, fn.Pos,
 		"%s returns a value, which is ignored, and changes nothing; assign to the state's fields, as in s.x = 1", c.Role)
 }
 
@@ -122,8 +122,8 @@ func (l *linter) checkTest(c *Call) {
 	if mayChange(fn) {
 		reach = l.Tree.Stmts
 	}
-	_, speaks := find(reach, func(name *syntax.Ident) bool { return isNamed(name, "print", "fail") })
-	_, works := find(fn.Body, func(e *syntax.ExprStmt) bool { _, comment := e.X.(*syntax.Literal); return !comment })
+	speaks := find(reach, func(name *syntax.Ident) bool { return isNamed(name, "print", "fail") }) != nil
+	works := find(fn.Body, func(e *syntax.ExprStmt) bool { _, comment := e.X.(*syntax.Literal); return !comment }) != nil
 	if certain := !speaks && (works || assigns(fn)); certain || !mayChange(fn) {
 		l.tell(certain, fn.Pos, "this %s returns nothing, so it never holds; return True or False", c.Role)
 	}
@@ -135,8 +135,8 @@ func (l *linter) checkName(role string, declared bool) {
 	if !ok || declared {
 		return
 	}
-	_, used := find(l.Tree.Stmts, func(name *syntax.Ident) bool { return name.Name == role && firstBinding(name) != name })
-	l.tell(role == "forbid" && !used, fn.Position(), "a function named %s declares nothing; give it another name, and call %[1]s(that_name)", role)
+	use := find(l.Tree.Stmts, func(name *syntax.Ident) bool { return name.Name == role && firstBinding(name) != name })
+	l.tell(role == "forbid" && use == nil, fn.Position(), "a function named %s declares nothing; give it another name, and call %[1]s(that_name)", role)
 }
 
 // functionOf returns the function that a def or a lambda makes, or else nil.
@@ -150,27 +150,37 @@ func functionOf(node syntax.Node) *resolve.Function {
 	return nil
 }
 
-// find returns the first node of a type, within some statements, that passes a test.
-func find[N syntax.Node](body []syntax.Stmt, test func(N) bool) (first N, found bool) {
-	for _, statement := range body {
-		syntax.Walk(statement, func(node syntax.Node) bool {
-			if n, ok := node.(N); ok && !found && test(n) {
-				first, found = n, true
-			}
-			return !found
-		})
+// within lists the nodes of a type in some trees, each before those inside it.
+func within[N, Tree syntax.Node](trees ...Tree) iter.Seq[N] {
+	return func(yield func(N) bool) {
+		more := true
+		for _, tree := range trees {
+			syntax.Walk(tree, func(node syntax.Node) bool {
+				if n, ok := node.(N); ok && more {
+					more = yield(n)
+				}
+				return more
+			})
+		}
 	}
-	return first, found
+}
+
+// find returns the first node of a type, within some statements, that passes a test, or nil.
+func find[N syntax.Node](body []syntax.Stmt, test func(N) bool) (none N) {
+	for node := range within[N](body...) {
+		if test(node) {
+			return node
+		}
+	}
+	return none
 }
 
 func returnsValue(fn *resolve.Function) bool {
-	_, found := find(fn.Body, func(r *syntax.ReturnStmt) bool { return r.Result != nil })
-	return found
+	return find(fn.Body, func(r *syntax.ReturnStmt) bool { return r.Result != nil }) != nil
 }
 
 func assigns(fn *resolve.Function) bool {
-	_, found := find(fn.Body, func(*syntax.AssignStmt) bool { return true })
-	return found
+	return find(fn.Body, func(*syntax.AssignStmt) bool { return true }) != nil
 }
 
 func isNamed(e syntax.Expr, names ...string) bool {
@@ -180,7 +190,7 @@ func isNamed(e syntax.Expr, names ...string) bool {
 
 // mayChange reports whether a function assigns to more than a name, or calls more than a built-in.
 func mayChange(fn *resolve.Function) bool {
-	_, found := find(fn.Body, func(node syntax.Node) bool {
+	return find(fn.Body, func(node syntax.Node) bool {
 		switch node := node.(type) {
 		case *syntax.AssignStmt:
 			_, plain := node.LHS.(*syntax.Ident)
@@ -190,8 +200,7 @@ func mayChange(fn *resolve.Function) bool {
 			return !ok || name.Binding.(*resolve.Binding).First != nil
 		}
 		return false
-	})
-	return found
+	}) != nil
 }
 
 // firstBinding returns where a name was first bound, or nil if node is no name of the file's own.

@@ -4,6 +4,8 @@ package script
 // but a function that is also a helper may have its reasons, so these are notices.
 
 import (
+	"slices"
+
 	"go.starlark.net/resolve"
 	"go.starlark.net/syntax"
 )
@@ -100,33 +102,30 @@ func (r returnCheck) callee(e syntax.Node) *resolve.Function {
 }
 
 // changes reports whether some code assigns to a field or an item, or calls something that does.
-func (r returnCheck) changes(code syntax.Node) (found bool) {
-	syntax.Walk(code, func(node syntax.Node) bool {
+func (r returnCheck) changes(code syntax.Node) bool {
+	for node := range within[syntax.Node](code) {
 		switch node := node.(type) {
 		case *syntax.AssignStmt:
-			syntax.Walk(node.LHS, func(target syntax.Node) bool {
+			for target := range within[syntax.Node](node.LHS) {
 				switch target.(type) {
 				case *syntax.DotExpr, *syntax.IndexExpr:
-					found = true
+					return true
 				}
-				return !found
-			})
+			}
 		case *syntax.CallExpr:
 			method, ok := node.Fn.(*syntax.DotExpr)
-			found = found || r.isChanger(r.callee(node)) ||
-				ok && isNamed(method.Name, "add", "append", "clear", "discard", "extend", "insert", "pop", "remove", "update")
+			if r.isChanger(r.callee(node)) || ok && isNamed(method.Name, "add", "append", "clear", "discard", "extend", "insert", "pop", "remove", "update") {
+				return true
+			}
 		}
-		return !found
-	})
-	return found
+	}
+	return false
 }
 
 func (r returnCheck) isChanger(fn *resolve.Function) bool {
 	if _, known := r.changers[fn]; !known && fn != nil {
-		r.changers[fn] = false
-		for _, statement := range fn.Body {
-			r.changers[fn] = r.changers[fn] || r.changes(statement)
-		}
+		r.changers[fn] = false // in case it calls itself
+		r.changers[fn] = slices.ContainsFunc(fn.Body, func(statement syntax.Stmt) bool { return r.changes(statement) })
 	}
 	return r.changers[fn]
 }

@@ -18,14 +18,9 @@ const guardPrefix = "$"
 type rewriter struct{ undo []func() }
 
 func addGuards(file *syntax.File) (remove func()) {
-	// Guards are themselves calls and subscripts, so the file's own are listed first.
-	var nodes []syntax.Node
-	syntax.Walk(file, func(node syntax.Node) bool {
-		nodes = append(nodes, node)
-		return true
-	})
 	var r rewriter
-	for _, node := range nodes {
+	// Guards are themselves calls and subscripts, so the file's own are listed first.
+	for _, node := range slices.Collect(within[syntax.Node](file)) {
 		r.guard(node)
 	}
 	return func() {

@@ -102,8 +102,8 @@ func Load(name string, settings []string, around Surroundings) (*Script, error) 
 		if bad, ok := errors.AsType[settingError](err); ok {
 			return nil, bad
 		}
-		if bad, ok := errors.AsType[*diagnosis](err); ok {
-			return nil, bad
+		if _, diagnosed := errors.AsType[*Error](err); diagnosed {
+			return nil, err
 		}
 		failure := s.explain(err, 0)
 		failure.Message = strings.TrimPrefix(failure.Message, "fail: ") // the file's own words, for its user

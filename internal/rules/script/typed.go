@@ -124,17 +124,11 @@ func asTyped(d *state.Domain, v starlark.Value) starlark.Value {
 
 // splitFields cuts before each "name =" but the first, outside quotes.
 func splitFields(typed string) (fields []string) {
-	var quote byte
 	begin, assigned := 0, false
 	for i := 0; i < len(typed); i++ {
 		switch c := typed[i]; {
-		case quote != 0 && c == '\\':
-			i++
-		case quote != 0 && c == quote:
-			quote = 0
-		case quote != 0:
 		case c == '"' || c == '\'':
-			quote = c
+			i += stringLength(typed[i:]) - 1
 		case c == '=' && !assigned:
 			assigned = true
 		case c == '=':

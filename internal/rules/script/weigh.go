@@ -42,9 +42,6 @@ func weighKey(v starlark.Value, weight, depth int) (_ int, err error) {
 }
 
 func checkKey(v starlark.Value) error {
-	if _, ok := v.(starlark.Tuple); !ok {
-		return nil
-	}
 	_, err := weighKey(v, 0, 0)
 	return err
 }
