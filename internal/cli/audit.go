@@ -29,7 +29,6 @@ func (a *app) audit() *cobra.Command {
 		),
 	}
 	q := a.takePuzzle(cmd)
-	asJSON := takeJSON(cmd)
 	var expected []expectation
 	cmd.Flags().Func("expect", "exit 1 unless the JSON has this `KEY=VALUE`, such as unique=true", func(typed string) error {
 		e, err := parseExpectation(typed)
@@ -37,26 +36,18 @@ func (a *app) audit() *cobra.Command {
 		return err
 	})
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		var instance *puzzle.Instance
-		ctx, settings, err := q.prepare(args, func(spec *puzzle.Spec) (err error) {
-			instance, err = catalog.Pose(spec, false)
-			return err
-		})
+		instance, err := q.prepare(args, func(spec *puzzle.Spec) (*puzzle.Instance, error) { return catalog.Pose(spec, false) })
 		if err != nil {
 			return err
 		}
-		result, err := answer.Audit(ctx, instance, settings)
+		result, err := answer.Audit(q.ctx, instance, q.settings)
 		if err != nil {
 			return err
 		}
-		if a.finish(ctx, result.Status); result.Status == answer.Complete && (!a.meets(result, expected) || result.Solution == nil) {
+		if a.finish(q.ctx, result.Status); result.Status == answer.Complete && (!a.meets(result, expected) || result.Solution == nil) {
 			a.exit = exitNo
 		}
-		if *asJSON {
-			return a.out.JSON(result)
-		}
-		a.out.Audit(result)
-		return nil
+		return show(a, result, a.out.Audit)
 	}
 	return cmd
 }

@@ -20,32 +20,22 @@ func (a *app) check() *cobra.Command {
 		),
 	}
 	q := a.takePuzzle(cmd)
-	asJSON := takeJSON(cmd)
 	file := cmd.Flags().String("solution", "", "the `FILE` with solve's output, or a list of moves or states; - for standard input")
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		var (
-			instance *puzzle.Instance
-			attempt  puzzle.Attempt
-		)
-		ctx, settings, err := q.prepare(args, func(spec *puzzle.Spec) (err error) {
+		var attempt puzzle.Attempt
+		instance, err := q.prepare(args, func(spec *puzzle.Spec) (instance *puzzle.Instance, err error) {
 			instance, attempt, err = readAttempt(spec, *file)
-			return err
+			return instance, err
 		})
 		if err != nil {
 			return err
 		}
-		verdict, err := answer.Check(ctx, instance, attempt, settings)
+		verdict, err := answer.Check(q.ctx, instance, attempt, q.settings)
 		if err != nil {
 			return err
 		}
-		if a.finish(ctx, verdict.Status); verdict.Status != answer.Optimal && verdict.Status != answer.GaveUp {
-			a.exit = exitNo
-		}
-		if *asJSON {
-			return a.out.JSON(verdict)
-		}
-		a.out.Verdict(verdict)
-		return nil
+		a.finish(q.ctx, verdict.Status)
+		return show(a, verdict, a.out.Verdict)
 	}
 	return cmd
 }

@@ -34,6 +34,7 @@ type app struct {
 	outlet   outlet
 	overran  chan overrun
 	progress progress
+	asJSON   bool
 	exit     int
 	cluster  Cluster // nil in fewest itself
 }
@@ -165,11 +166,20 @@ func (a *app) finish(ctx context.Context, status answer.Status) {
 		a.exit = exitInterrupted
 	case status == answer.GaveUp:
 		a.exit = exitGaveUp
-	case status == answer.Impossible:
-		a.exit = exitNo
-	default:
+	case status == answer.Solved || status == answer.Complete || status == answer.Optimal:
 		a.exit = exitYes
+	default:
+		a.exit = exitNo
 	}
+}
+
+// show prints an answer as JSON if that was asked for, and otherwise in words.
+func show[Answer any](a *app, found Answer, inWords func(Answer)) error {
+	if a.asJSON {
+		return a.out.JSON(found)
+	}
+	inWords(found)
+	return nil
 }
 
 // finishMany is finish for one of many answers, where "impossible" is as good as any.

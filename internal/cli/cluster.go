@@ -54,7 +54,10 @@ func (a *app) worker() *cobra.Command {
 	cmd.Flags().Func("workers", "do at most `N` parts at once (default: one a core)", bounds.setWorkers())
 	cmd.Flags().Func("memory", "share this `SIZE` among them, such as 512M or 2G (default: most of what is free)", bounds.setMemory)
 	a.cluster.Flags(cmd.Flags())
-	cmd.RunE = func(*cobra.Command, []string) error { return a.cluster.Work(bounds.context(), bounds.settings, notice) }
+	cmd.RunE = func(*cobra.Command, []string) error {
+		bounds.begin()
+		return a.cluster.Work(bounds.ctx, bounds.settings, notice)
+	}
 	return cmd
 }
 

@@ -26,7 +26,6 @@ func (a *app) draw() *cobra.Command {
 		),
 	}
 	q := a.takePuzzle(cmd)
-	asJSON := takeJSON(cmd)
 	name := cmd.Flags().StringP("output", "o", "", "write the drawing to this `FILE`, which ends in .svg or .dot")
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		format, ok := draw.FormatOf(*name)
@@ -35,16 +34,13 @@ func (a *app) draw() *cobra.Command {
 		} else if !ok {
 			return fmt.Errorf("-o %s: want a name that ends in .svg or .dot", text.Quote(*name))
 		}
-		var (
-			instance *puzzle.Instance
-			hasGoal  bool
-		)
-		ctx, settings, err := q.prepare(args, func(spec *puzzle.Spec) error {
+		var hasGoal bool
+		instance, err := q.prepare(args, func(spec *puzzle.Spec) (instance *puzzle.Instance, err error) {
 			loaded, asked, err := catalog.Load(spec) // once, as standard input allows no more
 			if err == nil {
 				instance, hasGoal, err = catalog.PoseAnyGoal(loaded, asked)
 			}
-			return err
+			return instance, err
 		})
 		if err != nil {
 			return err
@@ -55,12 +51,12 @@ func (a *app) draw() *cobra.Command {
 			return err
 		}
 		defer file.Discard()
-		m, err := answer.MapOf(ctx, instance, settings, hasGoal, format.Scope)
+		m, err := answer.MapOf(q.ctx, instance, q.settings, hasGoal, format.Scope)
 		if err != nil {
 			return err
 		}
 		receipt := draw.ReceiptOf(m)
-		if a.finish(ctx, m.Status); a.exit != exitInterrupted {
+		if a.finish(q.ctx, m.Status); a.exit != exitInterrupted {
 			var drawing string
 			drawing, receipt.Form = format.Draw(m)
 			_, _ = io.WriteString(file, drawing) // a failure shows at Commit
@@ -69,11 +65,7 @@ func (a *app) draw() *cobra.Command {
 			}
 			receipt.File = *name
 		}
-		if *asJSON {
-			return a.out.JSON(receipt)
-		}
-		a.out.Line("%s", receipt.Line(m))
-		return nil
+		return show(a, receipt, func(r draw.Receipt) { a.out.Line("%s", r.Line(m)) })
 	}
 	return cmd
 }

@@ -39,23 +39,20 @@ func explainMistakes(root *cobra.Command) {
 		if len(args) == 0 {
 			return cmd.Help()
 		}
-		if _, err := catalog.Find(args[0]); err == nil {
-			return fmt.Errorf("a verb comes first: try %s %s %s", cmd.Name(), mainVerb(cmd), args[0])
-		}
 		var verbs []string
 		for _, verb := range visible(cmd) {
 			verbs = append(verbs, verb.Name())
 		}
+		if _, err := catalog.Find(args[0]); err == nil {
+			verb := "solve"
+			if !slices.Contains(verbs, verb) {
+				verb = "sweep"
+			}
+			return fmt.Errorf("a verb comes first: try %s %s %s", cmd.Name(), verb, args[0])
+		}
 		return fmt.Errorf("there is no verb %s%s", text.Quote(args[0]), spelling.Hint(args[0], slices.Values(verbs)))
 	}
 	root.SetFlagErrorFunc(flagError)
-}
-
-func mainVerb(root *cobra.Command) string {
-	if slices.ContainsFunc(root.Commands(), func(verb *cobra.Command) bool { return verb.Name() == "solve" }) {
-		return "solve"
-	}
-	return "sweep"
 }
 
 func flagError(cmd *cobra.Command, err error) error {

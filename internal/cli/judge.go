@@ -36,13 +36,14 @@ func (a *app) judge() *cobra.Command {
 			j     *judge.Judge
 			cases []judge.Case
 		)
-		ctx, settings, err := bounds.load(func() (err error) {
+		err := bounds.load(func() (err error) {
 			j, cases, err = readCases(args, *encoding)
 			return err
 		})
 		if err != nil {
 			return err
 		}
+		ctx, settings := bounds.ctx, bounds.settings
 		settings.Count, settings.List = j.ListsAll, j.ListsAll && (*explain || *asJSON)
 		for _, c := range cases {
 			solution, err := answer.Solve(ctx, c.Instance, settings)

@@ -38,6 +38,7 @@ type limits struct {
 func (a *app) takeLimits(cmd *cobra.Command) *limits {
 	l := &limits{progress: &a.progress, overran: a.overran, settings: answer.Settings{Limit: usualLimit, Spell: Spell}}
 	s := &l.settings
+	s.Progress = a.progress.show
 	inGroup(cmd, limitsGroup, func(set *pflag.FlagSet) {
 		set.Func("max-depth", "give up past `N` moves", wholeNumber(0, func(n int64) { l.limitCost("max-depth", decimal.Number{Digits: n}) }))
 		set.Func("max-cost", "give up past a cost of `N`, where moves have costs", l.setMaxCost)
@@ -48,6 +49,21 @@ func (a *app) takeLimits(cmd *cobra.Command) *limits {
 		set.Func("limit", "print at most `N` of any list (default 100)", wholeNumber(0, func(n int64) { s.Limit = int(n) }))
 	})
 	return l
+}
+
+// takeDir lets a verb search on disk.
+func (l *limits) takeDir(cmd *cobra.Command) {
+	l.settings.TakesDir = true
+	inGroup(cmd, limitsGroup, func(set *pflag.FlagSet) {
+		set.Func("dir", "keep the search in the folder `DIR`, past memory; the same command goes on from there", func(dir string) error {
+			if dir == "" {
+				return errors.New("want a folder's name")
+			}
+			l.settings.Dir = dir
+			return nil
+		})
+	})
+	_ = cmd.MarkFlagDirname("dir")
 }
 
 func (l *limits) setWorkers() func(string) error {
@@ -72,11 +88,8 @@ func (l *limits) setMaxCost(value string) error {
 	return nil
 }
 
-// context starts the clock and the watchdog, and settles the memory limit, at its first call.
-func (l *limits) context() context.Context {
-	if l.ctx != nil {
-		return l.ctx
-	}
+// begin starts the clock and the watchdog, and settles the memory limit.
+func (l *limits) begin() {
 	if l.ctx, l.stop = context.WithCancelCause(interruptible()); l.timeout > 0 {
 		time.AfterFunc(l.timeout, func() { l.stop(answer.Timeout(l.timeout)) })
 	}
@@ -84,22 +97,20 @@ func (l *limits) context() context.Context {
 	if l.settings.Loaded = memory.Lazy(l.settings.MemoryLimit); l.overran != nil {
 		time.AfterFunc(watchEvery, l.watch)
 	}
-	return l.ctx
 }
 
 // load reads a puzzle, and counts what that holds against the memory limit. Then it starts the progress line.
-func (l *limits) load(read func() error) (context.Context, answer.Settings, error) {
+func (l *limits) load(read func() error) error {
 	l.loading.Store(true)
 	defer l.loading.Store(false)
-	ctx, began := l.context(), time.Now()
+	l.begin()
+	began := time.Now()
 	err := read()
 	if errors.Is(err, memory.ErrFull) || err == nil && time.Since(began) > watchEvery && !l.countHeap() {
 		err = l.overrun(memory.ErrFull, true)
 	}
 	l.progress.begin()
-	settings := l.settings
-	settings.Progress = l.progress.show
-	return ctx, settings, err
+	return err
 }
 
 // wholeNumber reads a flag's value, which may be written 1000000, 1,000,000 or 1e6.

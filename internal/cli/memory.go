@@ -3,6 +3,7 @@ package cli
 import (
 	"runtime"
 	"runtime/metrics"
+	"slices"
 	"sync"
 
 	"github.com/fewest/fewest/internal/search/memory"
@@ -23,6 +24,18 @@ func memoryLimit(asked int64) func() int64 {
 		memory.Pace(limit)
 		return limit
 	})
+}
+
+// If the system will not say, a machine is taken to have this much free.
+const assumedMemory = 4 << 30
+
+// machineMemory returns what is free under the tightest of the machine's, the container's and the process's bounds.
+func machineMemory() uint64 {
+	free, err := systemMemory()
+	if err != nil {
+		free = assumedMemory
+	}
+	return slices.Min(append(leftUnderLimits(), free))
 }
 
 // Below this, what a puzzle holds is part of the program's own memory.

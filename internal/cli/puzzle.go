@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -12,7 +11,6 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/fewest/fewest/internal/answer"
 	"github.com/fewest/fewest/internal/base/phrase"
 	"github.com/fewest/fewest/internal/base/text"
 	"github.com/fewest/fewest/internal/catalog"
@@ -28,15 +26,20 @@ type question struct {
 	described map[string][]string // by flag
 }
 
-// takePuzzle gives a verb the flags of every puzzle, and the limits.
+// takePuzzle gives a verb the flags of every puzzle, the limits and --json.
 func (a *app) takePuzzle(cmd *cobra.Command) question {
 	settings := map[string][]string{}
 	add := func(group string, flags []puzzle.Flag) {
 		inGroup(cmd, group, func(set *pflag.FlagSet) {
 			for _, f := range flags {
-				flag := set.VarPF(setting{settings, f.Name}, f.Name, "", Spell.Names(f.Usage))
-				if !strings.Contains(f.Usage, "`") {
-					flag.NoOptDefVal, flag.Value = "true", toggle{setting{settings, f.Name}}
+				note := func(value string) error {
+					settings[f.Name] = append(settings[f.Name], value) // as text, for the puzzle to read
+					return nil
+				}
+				if strings.Contains(f.Usage, "`") {
+					set.Func(f.Name, Spell.Names(f.Usage), note)
+				} else {
+					set.BoolFunc(f.Name, Spell.Names(f.Usage), trueOrFalse(note))
 				}
 			}
 		})
@@ -46,44 +49,30 @@ func (a *app) takePuzzle(cmd *cobra.Command) question {
 		add(kind.Name, kind.Flags)
 	}
 	cmd.ValidArgsFunction = completePuzzle
-	return question{a.takeLimits(cmd), settings}
+	q := question{a.takeLimits(cmd), settings}
+	cmd.Flags().BoolVar(&a.asJSON, "json", false, "print the answer as one JSON object")
+	return q
 }
 
-// A setting is a flag whose values are kept as text, for the puzzle to read.
-type setting struct {
-	settings map[string][]string
-	name     string
-}
-
-func (s setting) Set(value string) error {
-	s.settings[s.name] = append(s.settings[s.name], value)
-	return nil
-}
-
-func (setting) String() string { return "" }
-
-// Type keeps help from showing a value for a switch; the others name theirs in backquotes.
-func (setting) Type() string { return "bool" }
-
-// A toggle is a setting that is on or off.
-type toggle struct{ setting }
-
-func (t toggle) Set(value string) error {
-	if _, err := strconv.ParseBool(value); err != nil {
-		return errors.New("want true or false")
-	}
-	return t.setting.Set(value)
-}
-
-// prepare gives read the puzzle that the arguments describe, within the limits. It returns what the search then needs.
-func (q question) prepare(args []string, read func(*puzzle.Spec) error) (context.Context, answer.Settings, error) {
-	return q.load(func() error {
-		spec, err := q.spec(args)
-		if err != nil {
-			return err
+func trueOrFalse(use func(string) error) func(string) error {
+	return func(value string) error {
+		if _, err := strconv.ParseBool(value); err != nil {
+			return errors.New("want true or false")
 		}
-		return read(spec)
+		return use(value)
+	}
+}
+
+// prepare has pose make an instance of the puzzle that the arguments describe, within the limits.
+func (q question) prepare(args []string, pose func(*puzzle.Spec) (*puzzle.Instance, error)) (instance *puzzle.Instance, err error) {
+	err = q.load(func() error {
+		spec, err := q.spec(args)
+		if err == nil {
+			instance, err = pose(spec)
+		}
+		return err
 	})
+	return instance, err
 }
 
 func (q question) spec(args []string) (*puzzle.Spec, error) {

@@ -27,20 +27,19 @@ func (a *app) solve() *cobra.Command {
 	}
 	q := a.takePuzzle(cmd)
 	q.takeDir(cmd)
-	asJSON := takeJSON(cmd)
 	quiet := cmd.Flags().BoolP("quiet", "q", false, "print only the length: -1 if impossible, ? at a limit")
 	cmd.Flags().BoolVar(&q.settings.Count, "count", false, "also count the optimal solutions")
 	cmd.Flags().BoolVar(&q.settings.List, "all", false, "count the optimal solutions, and list up to --limit of them")
 	queries := cmd.Flags().String("queries", "", "answer each line of a `FILE`: FROM, then optionally a tab and TO")
 	takeStrategy(cmd, &q.settings.Strategy)
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		if *asJSON && *quiet {
+		if a.asJSON && *quiet {
 			return errors.New("choose one of --json and -q")
 		}
 		if q.settings.TakesDir = *queries == ""; *queries != "" && q.settings.Dir != "" {
 			return errors.New("--dir holds the search from one start, so it cannot go with --queries; solve each with the same --dir instead")
 		}
-		lengthOnly := *quiet || *queries != "" && !*asJSON
+		lengthOnly := *quiet || *queries != "" && !a.asJSON
 		q.settings.CostOnly = lengthOnly
 		if s := &q.settings; s.Count || s.List {
 			if s.Count = !lengthOnly; lengthOnly {
@@ -48,15 +47,14 @@ func (a *app) solve() *cobra.Command {
 			}
 		}
 		var (
-			loaded   puzzle.Puzzle
-			asked    []puzzle.Query
-			instance *puzzle.Instance
+			loaded puzzle.Puzzle
+			asked  []puzzle.Query
 		)
-		ctx, settings, err := q.prepare(args, func(spec *puzzle.Spec) (err error) {
-			if loaded, asked, err = readQueries(spec, q.settings, *queries); err == nil && *queries == "" {
-				instance, err = loaded.Pose(asked[0])
+		instance, err := q.prepare(args, func(spec *puzzle.Spec) (_ *puzzle.Instance, err error) {
+			if loaded, asked, err = readQueries(spec, q.settings, *queries); err != nil || *queries != "" {
+				return nil, err
 			}
-			return err
+			return loaded.Pose(asked[0])
 		})
 		if err != nil {
 			return err
@@ -64,7 +62,7 @@ func (a *app) solve() *cobra.Command {
 		missing := missingNames{map[puzzle.Item]bool{}, &a.progress}
 		defer missing.countTheRest()
 		told := ""
-		show := func(instance *puzzle.Instance, solution *answer.Solution) error {
+		give := func(instance *puzzle.Instance, solution *answer.Solution) error {
 			if lengthOnly {
 				if caveat := solution.Assumes.String(); caveat != "" && caveat != told {
 					a.progress.notice(caveat)
@@ -74,21 +72,18 @@ func (a *app) solve() *cobra.Command {
 				a.out.Quiet(solution)
 				return nil
 			}
-			if solution.Explain(ctx, instance, settings); *asJSON {
-				return a.out.JSON(solution)
-			}
-			a.out.Solution(solution)
-			return nil
+			solution.Explain(q.ctx, instance, q.settings)
+			return show(a, solution, a.out.Solution)
 		}
 		if *queries != "" {
-			return a.solveMany(ctx, loaded, asked, settings, show)
+			return a.solveMany(q.ctx, loaded, asked, q.settings, give)
 		}
-		solution, err := answer.Solve(ctx, instance, settings)
+		solution, err := answer.Solve(q.ctx, instance, q.settings)
 		if err != nil {
 			return err
 		}
-		a.finish(ctx, solution.Status)
-		return show(instance, solution)
+		a.finish(q.ctx, solution.Status)
+		return give(instance, solution)
 	}
 	return cmd
 }
@@ -108,21 +103,17 @@ func readQueries(spec *puzzle.Spec, s answer.Settings, file string) (puzzle.Puzz
 }
 
 func (a *app) solveMany(ctx context.Context, loaded puzzle.Puzzle, queries []puzzle.Query, settings answer.Settings,
-	show func(*puzzle.Instance, *answer.Solution) error,
+	give func(*puzzle.Instance, *answer.Solution) error,
 ) error {
 	flushed := time.Now()
 	return answer.SolveEach(ctx, loaded, queries, settings, func(instance *puzzle.Instance, solution *answer.Solution) error {
 		a.finishMany(ctx, solution.Status)
-		if err := show(instance, solution); err != nil || time.Since(flushed) < screenInterval {
+		if err := give(instance, solution); err != nil || time.Since(flushed) < screenInterval {
 			return err
 		}
 		flushed = time.Now()
 		return a.flush()
 	})
-}
-
-func takeJSON(cmd *cobra.Command) *bool {
-	return cmd.Flags().Bool("json", false, "print the answer as one JSON object")
 }
 
 func takeStrategy(cmd *cobra.Command, strategy *control.Strategy) {

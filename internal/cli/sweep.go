@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -26,42 +27,37 @@ func (a *app) sweep() *cobra.Command {
 	}
 	q := a.takePuzzle(cmd)
 	q.takeDir(cmd)
-	asJSON := takeJSON(cmd)
 	components := cmd.Flags().Bool("components", false, "also count the strongly connected components")
 	table := cmd.Flags().String("table", "", "write every state's distance to a CSV `FILE`, or with - to standard output")
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		switch dir := q.settings.Dir; {
-		case *table == safefile.Stdout && *asJSON:
+		case *table == safefile.Stdout && a.asJSON:
 			return errors.New("--table - and --json both write to standard output; give --table a file's name")
 		case *table == safefile.Stdout:
 			a.printTo(os.Stderr) // so that a pipe gets only CSV
 		case dir != "" && *table != "" && isIn(dir, *table):
 			return errors.New("--table cannot be written in the folder of --dir, which holds only the search")
 		}
-		var instance *puzzle.Instance
-		ctx, settings, err := q.prepare(args, func(spec *puzzle.Spec) (err error) {
+		instance, err := q.prepare(args, func(spec *puzzle.Spec) (*puzzle.Instance, error) {
 			if err := answer.CheckSweep(spec); err != nil {
-				return err
+				return nil, err
 			}
 			spec.Whole = a.cluster != nil
-			if instance, err = catalog.Pose(spec, true); err == nil {
-				q.settings.Executor, err = a.executor(q.context(), spec, q.settings.Dir)
+			instance, err := catalog.Pose(spec, true)
+			if err == nil {
+				q.settings.Executor, err = a.executor(q.ctx, spec, q.settings.Dir)
 			}
-			return err
+			return instance, err
 		})
 		if err != nil {
 			return err
 		}
-		census, err := sweepInto(ctx, *table, instance, settings, answer.Extras{Components: *components})
+		census, err := sweepInto(q.ctx, *table, instance, q.settings, answer.Extras{Components: *components})
 		if err != nil {
 			return err
 		}
-		a.finish(ctx, census.Status)
-		if *asJSON {
-			return a.out.JSON(census)
-		}
-		a.out.Census(census)
-		return nil
+		a.finish(q.ctx, census.Status)
+		return show(a, census, a.out.Census)
 	}
 	return cmd
 }
@@ -77,17 +73,21 @@ func sweepInto(ctx context.Context, name string, p *puzzle.Instance, s answer.Se
 		return nil, err
 	}
 	defer file.Discard()
-	table := report.NewTable(file)
+	table := report.NewTable(file.Writer)
 	extras.Row = func(state string, distance int) error { return file.Explain(table.Row(state, distance)) }
 	census, err := answer.Sweep(ctx, p, s, extras)
 	if err != nil || census.States == 0 || census.Status == answer.GaveUp && interrupted(ctx) {
 		return census, err
 	}
-	if err := table.Flush(); err != nil {
-		return nil, file.Explain(err)
-	}
 	if err := file.Truncate(table.Through(census.Depth)); err != nil {
 		return nil, err
 	}
 	return census, file.Commit()
+}
+
+// isIn reports whether a file would be in a folder.
+func isIn(dir, file string) bool {
+	dir, _ = filepath.Abs(dir)
+	file, _ = filepath.Abs(file)
+	return filepath.Dir(file) == dir
 }

@@ -2,7 +2,6 @@ package report
 
 import (
 	"bufio"
-	"io"
 	"strconv"
 	"strings"
 	"unicode"
@@ -20,8 +19,8 @@ type Table struct {
 }
 
 // NewTable begins a table with its header.
-func NewTable(w io.Writer) *Table {
-	t := &Table{out: bufio.NewWriter(w), distance: -1}
+func NewTable(out *bufio.Writer) *Table {
+	t := &Table{out: out, distance: -1}
 	n, _ := t.out.WriteString("state,distance\n") // a failure shows at the next row
 	t.size = int64(n)
 	return t
@@ -45,9 +44,6 @@ func (t *Table) Through(distance int) int64 {
 	}
 	return t.size
 }
-
-// Flush writes out the last rows.
-func (t *Table) Flush() error { return t.out.Flush() }
 
 // cell spells a name so that no spreadsheet or terminal obeys it. A name that has to change
 // gets a leading apostrophe, which no other is left with, so no two are spelt alike.

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -123,9 +124,7 @@ func judgesCase(_ context.Context, r *request, _ *means) (any, error) {
 			kind, settings, source := cases[0].Settings()
 			return caseReply{kind, settings, source}, nil
 		}
-		if first == nil {
-			first = err
-		}
+		first = cmp.Or(first, err)
 	}
 	return nil, first
 }
