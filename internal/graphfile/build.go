@@ -49,13 +49,6 @@ type chunk struct {
 	labels  []uint32
 }
 
-func newBuilder(budget *memory.Budget) *builder {
-	if budget == nil {
-		budget = memory.Limited(0)
-	}
-	return &builder{budget: budget, names: Names{texts: dictionary{budget: budget}}, labels: dictionary{budget: budget}}
-}
-
 // An edge is one edge of a format that is read whole.
 type edge struct {
 	from, to, weight, label string
@@ -146,13 +139,14 @@ func sizeOf(n decimal.Number) float64 {
 
 // finish numbers the nodes, puts the weights in one unit, and sorts the edges by node.
 func (r *reader) finish() *Graph {
+	r.settleWeights()
 	if r.edges > mostEdges {
 		halt.With(errors.New("it has more than two billion edges"))
 	}
 	r.noteCaseTwins()
 	g := &Graph{
 		Declared: r.declared, Undirected: r.undirected, Weighted: r.Weighted, Places: r.finest.Places,
-		budget: r.budget, labels: r.labels, workers: 1,
+		budget: r.budget, labels: r.labels, workers: 1, doubts: r.doubts,
 	}
 	if r.edges > chunkEdges {
 		g.workers = control.Cores(r.Workers)

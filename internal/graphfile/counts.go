@@ -83,7 +83,9 @@ func (r *reader) settleCounts(l *layout, counts []row, parse rowParser) {
 	case tallies && l.columns == 2:
 		r.doubtEdge(first, "a count of nodes and edges")
 	default:
-		r.addRow(first.asBytes(), first.line, parse)
+		b := &block{faultLine: first.line}
+		b.fault = parse(b, first.asBytes(), first.line)
+		r.take(b, 0)
 		r.chunks = slices.Concat(r.chunks[len(r.chunks)-1:], r.chunks[:len(r.chunks)-1])
 		return
 	}
@@ -101,11 +103,4 @@ func (r *reader) leadsOn(l *layout, first row) bool {
 		return false
 	}
 	return first.numbers()[0]-rows[next].numbers()[0] <= 1
-}
-
-// addRow adds a row that was held back.
-func (r *reader) addRow(fields [][]byte, line int, parse rowParser) {
-	b := &block{faultLine: line}
-	b.fault = parse(b, fields, line)
-	r.take(b, 0)
 }

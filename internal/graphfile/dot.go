@@ -58,10 +58,8 @@ type dotGraph struct {
 }
 
 func (r *reader) readDOT() {
-	data, release := r.whole()
-	defer release()
 	d := &dotGraph{
-		dotScanner: &dotScanner{reader: r, rest: data, line: 1, token: dotToken{line: 1}},
+		dotScanner: &dotScanner{reader: r, rest: r.whole(), line: 1, token: dotToken{line: 1}},
 		arrow:      "--", nodeLabels: map[string]string{}, byKey: map[edgeKey]int{},
 	}
 	d.scan()

@@ -40,7 +40,7 @@ func (d *dotGraph) join(e edge, in *scope, own attributes) {
 	if d.strict {
 		d.byKey[ends] = len(d.held)
 	}
-	d.budget.Take(dotEdgeBytes)
+	d.borrow(dotEdgeBytes)
 	made := &dotEdge{edge: e}
 	d.held = append(d.held, made)
 	d.inherit(made, in)
@@ -100,7 +100,6 @@ func (d *dotGraph) addHeld() {
 	}
 	d.undirected = d.twoWay(d.arrow == "--")
 	d.addLinks(links)
-	d.budget.Release(dotEdgeBytes * int64(len(d.held)))
 }
 
 // checkLengths refuses to choose between weight and len. To Graphviz, a heavier edge

@@ -3,6 +3,7 @@ package graphfile
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -68,11 +69,12 @@ func (e *Error) Error() string {
 // A reader is one file being read. Its methods halt at the first fault.
 type reader struct {
 	Options
-	*builder
+	builder
 	file      string
 	in        *bufio.Reader
 	head      []byte // the first lines, as UTF-8 with "\n" between them
 	headIsCut bool   // the file goes on after those
+	borrowed  int64
 
 	hasWeights   bool
 	wasShortened atomic.Bool   // a weight had more digits than can be held
@@ -83,17 +85,27 @@ type reader struct {
 	question     *Safe
 }
 
+func newReader(file string, opt Options) *reader {
+	budget := cmp.Or(opt.Memory, memory.Limited(0))
+	return &reader{Options: opt, file: file, builder: builder{budget: budget, names: Names{texts: dictionary{budget: budget}}, labels: dictionary{budget: budget}}}
+}
+
+// borrow takes memory that is needed only until the file is parsed.
+func (r *reader) borrow(bytes int64) {
+	r.budget.Take(bytes)
+	r.borrowed += bytes
+}
+
 // Read reads a whole file, or fails: it never returns part of one.
 // Where the file is the safe's puzzle on one line, it returns that too.
 func Read(source io.Reader, file string, opt Options) (g *Graph, safe *Safe, err error) {
-	r := &reader{Options: opt, file: file, builder: newBuilder(opt.Memory)}
+	r := newReader(file, opt)
 	err = halt.Catch(func() {
 		defer r.unpack(source)()
 		r.decode()
 		r.readAs(r.format())
-		r.settleWeights()
+		r.budget.Release(r.borrowed)
 		g = r.finish()
-		g.doubts = r.doubts
 	})
 	if err != nil && !errors.As(err, new(*Error)) {
 		err = &Error{File: file, Err: err}
@@ -173,10 +185,9 @@ func (r *reader) twoWay(fileSays bool) bool {
 
 // Of returns the graph with the given edges.
 func Of(edges [][2]string, opt Options) (g *Graph, err error) {
-	r := &reader{Options: opt, file: "the graph", builder: newBuilder(opt.Memory)}
+	r := newReader("the graph", opt)
 	err = halt.Catch(func() {
 		r.addPairs(edges)
-		r.settleWeights()
 		g = r.finish()
 	})
 	return g, err

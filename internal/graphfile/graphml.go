@@ -58,9 +58,7 @@ type xmlReader struct {
 }
 
 func (r *reader) readGraphML() {
-	data, release := r.whole()
-	defer release()
-	x := &xmlReader{reader: r, decoder: xml.NewDecoder(bytes.NewReader(data)), open: []xmlOpen{{}}, byID: map[string][]int{}}
+	x := &xmlReader{reader: r, decoder: xml.NewDecoder(bytes.NewReader(r.whole())), open: []xmlOpen{{}}, byID: map[string][]int{}}
 	x.decoder.CharsetReader = func(_ string, in io.Reader) (io.Reader, error) { return in, nil } // it is UTF-8 by now
 	for {
 		token, err := x.decoder.Token()

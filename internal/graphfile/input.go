@@ -130,19 +130,18 @@ func (r *reader) check(err error) {
 }
 
 // whole returns all of the file, for a format whose parser needs that.
-func (r *reader) whole() (data []byte, release func()) {
+func (r *reader) whole() []byte {
 	var all bytes.Buffer
 	for {
 		n, err := io.CopyN(&all, r.in, blockBytes)
-		if r.budget.Take(wholeFactor * n); errors.Is(err, io.EOF) {
+		if r.borrow(wholeFactor * n); errors.Is(err, io.EOF) {
 			break
 		}
 		r.check(err)
 	}
-	taken := wholeFactor * int64(all.Len())
 	data, err := charset.Clean(all.Bytes())
 	r.check(err)
-	return data, func() { r.budget.Release(taken) }
+	return data
 }
 
 func lineAt(data []byte, offset int64) int {

@@ -27,9 +27,7 @@ type jsonReader struct {
 }
 
 func (r *reader) readJSON() {
-	data, release := r.whole()
-	defer release()
-	root, data := r.parseJSON(data)
+	root, data := r.parseJSON(r.whole())
 	j := &jsonReader{reader: r, data: data, line: 1, spellings: map[string]string{}, asNumber: map[string]bool{}, listed: map[string]bool{}}
 	r.undirected = r.twoWay(false)
 	if root.is('[') {

@@ -34,7 +34,6 @@ func isMarked(line []byte) bool {
 func (r *reader) readNamedRows(separator byte, skipLines int, parse rowParser) (lines int) {
 	var (
 		marked []markedRow
-		taken  int64
 		trial  block
 	)
 	isTGF := r.watchForTGF()
@@ -50,13 +49,11 @@ func (r *reader) readNamedRows(separator byte, skipLines int, parse rowParser) (
 			return
 		}
 		w.try(&trial, parse)
-		size := int64(markedRowBytes + 2*len(c.text))
-		r.budget.Take(size)
-		marked, taken = append(marked, w), taken+size
+		r.borrow(int64(markedRowBytes + 2*len(c.text)))
+		marked = append(marked, w)
 	}
 	lines = r.readRows(separator, skipLines, parse)
 	r.addMarked(marked, parse)
-	r.budget.Release(taken)
 	return lines
 }
 

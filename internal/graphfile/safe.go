@@ -109,9 +109,7 @@ func (r *reader) failUnclear(w row) {
 }
 
 func (r *reader) readPairLines(isSafe func(string) bool) {
-	data, release := r.whole()
-	defer release()
-	for i, line := range strings.Split(string(data), "\n") {
+	for i, line := range strings.Split(string(r.whole()), "\n") {
 		if line = strings.TrimSpace(line); line == "" || line[0] == '#' || line[0] == '%' {
 			continue
 		}
