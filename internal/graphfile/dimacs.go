@@ -6,9 +6,9 @@ package graphfile
 import (
 	"bytes"
 	"fmt"
-	"regexp"
 	"strings"
 
+	"github.com/fewest/fewest/internal/base/lazy"
 	"github.com/fewest/fewest/internal/base/phrase"
 	"github.com/fewest/fewest/internal/base/text"
 )
@@ -32,10 +32,10 @@ func afterLines(letters string) func([]byte) []byte {
 
 func (r *reader) isDIMACS(head []byte) bool {
 	// A table whose names all begin with c is not worth holding whole.
-	if regexp.MustCompile(`\Ac[^\pL\pN_,;]`).Match(head) {
+	if lazy.Regexp(`\Ac[^\pL\pN_,;]`).Match(head) {
 		head = r.lookPast(afterLines("c"))
 	}
-	return regexp.MustCompile(`\Ap[ \t]+[a-z]+[ \t]+\d+[ \t]+\d+`).Match(afterLines("c")(head))
+	return lazy.Regexp(`\Ap[ \t]+[a-z]+[ \t]+\d+[ \t]+\d+`).Match(afterLines("c")(head))
 }
 
 func (r *reader) readDIMACS() {

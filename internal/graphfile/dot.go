@@ -7,11 +7,11 @@ import (
 	"cmp"
 	"html"
 	"maps"
-	"regexp"
 	"strings"
-	"sync"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/fewest/fewest/internal/base/lazy"
 )
 
 const deepestSubgraph = 1000
@@ -87,13 +87,13 @@ func (r *reader) failSecondGraph(line int) {
 	r.fail(line, "a second graph begins here; give one graph a file")
 }
 
-var htmlTag = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)(<br\b[^>]*>|</td>)|<[^>]*>`) })
+const htmlTag = `(?i)(<br\b[^>]*>|</td>)|<[^>]*>`
 
 // shownLabel returns a label as Graphviz draws it, on one line.
 func shownLabel(label, node string) string {
 	if strings.Contains(label, "</") || strings.Contains(label, "/>") {
-		label = htmlTag().ReplaceAllStringFunc(label, func(tag string) string {
-			if htmlTag().FindStringSubmatch(tag)[1] != "" {
+		label = lazy.Regexp(htmlTag).ReplaceAllStringFunc(label, func(tag string) string {
+			if lazy.Regexp(htmlTag).FindStringSubmatch(tag)[1] != "" {
 				return " "
 			}
 			return ""

@@ -6,10 +6,9 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
-	"sync"
 
+	"github.com/fewest/fewest/internal/base/lazy"
 	"github.com/fewest/fewest/internal/base/option"
 	"github.com/fewest/fewest/internal/base/text"
 )
@@ -105,13 +104,11 @@ func (l *layout) orNeighbours() string {
 	return "; say {format} neighbours if a row is a node and its neighbours, or {columns} 1,2 if it is one edge"
 }
 
-var weightAttribute = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`[{,\s]['"]?weight['"]?:\s*(?:np\.\w+\()?['"]?([^\s,'")}]+)`)
-})
+const weightAttribute = `[{,\s]['"]?weight['"]?:\s*(?:np\.\w+\()?['"]?([^\s,'")}]+)`
 
 // weightAmong finds the weight in networkx's {'weight': 3, 'road': 'x'}, which the separator may have cut up.
 func (l *layout) weightAmong(attributes [][]byte) []byte {
-	if found := weightAttribute().FindSubmatch(bytes.Join(attributes, []byte{l.separator})); found != nil {
+	if found := lazy.Regexp(weightAttribute).FindSubmatch(bytes.Join(attributes, []byte{l.separator})); found != nil {
 		return found[1]
 	}
 	return nil

@@ -2,8 +2,9 @@ package graphfile
 
 import (
 	"bytes"
-	"regexp"
 	"strings"
+
+	"github.com/fewest/fewest/internal/base/lazy"
 )
 
 // format tells a file's format from how it begins; "" is a table of some kind.
@@ -33,11 +34,11 @@ func (r *reader) format() string {
 		// A name that needed quotes, or comments after the keyword that outrun the head.
 		{"dot", `(?i)\A(?:strict\s+)?(?:di)?graph[ \t]+[^\n{,;]*\{\s|\A(?:strict\s+)?(?:di)?graph\b[^\n,;]*\s*(?://|/\*)\s`},
 	} {
-		if regexp.MustCompile(sign[1]).Match(head) {
+		if lazy.Regexp(sign[1]).Match(head) {
 			return sign[0]
 		}
 	}
-	if regexp.MustCompile(`(?i)\A\*(?:vertices|network)\s|\A(?:(?:#|creator|version)[^\n]*\n|\s)*graph\s*\[\s`).Match(head) {
+	if lazy.Regexp(`(?i)\A\*(?:vertices|network)\s|\A(?:(?:#|creator|version)[^\n]*\n|\s)*graph\s*\[\s`).Match(head) {
 		r.fail(0, "it looks like GML or Pajek; export it as GraphML or CSV")
 	}
 	return ""

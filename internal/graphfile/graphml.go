@@ -8,12 +8,12 @@ import (
 	"encoding/xml"
 	"errors"
 	"io"
-	"regexp"
 	"strings"
 
 	"golang.org/x/text/encoding"
 
 	"github.com/fewest/fewest/internal/base/charset"
+	"github.com/fewest/fewest/internal/base/lazy"
 	"github.com/fewest/fewest/internal/base/text"
 )
 
@@ -24,7 +24,7 @@ func (r *reader) encoding() encoding.Encoding {
 	if r.Encoding != nil && r.Encoding != encoding.Nop || string(r.peek(5)) != "<?xml" {
 		return r.Encoding
 	}
-	declared := regexp.MustCompile(`\A<\?xml[^>]*\sencoding\s*=\s*["']([^"']+)`).FindSubmatch(r.peek(headBytes))
+	declared := lazy.Regexp(`\A<\?xml[^>]*\sencoding\s*=\s*["']([^"']+)`).FindSubmatch(r.peek(headBytes))
 	// A declaration that reads as ASCII is not in UTF-16, whatever it says.
 	if declared == nil || bytes.HasPrefix(bytes.ToLower(declared[1]), []byte("utf")) {
 		return nil

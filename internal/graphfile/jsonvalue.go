@@ -6,11 +6,11 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/fewest/fewest/internal/base/decimal"
+	"github.com/fewest/fewest/internal/base/lazy"
 )
 
 // A member is a JSON value, with its key if it is in an object, and where it begins.
@@ -100,7 +100,7 @@ func (r *reader) parseJSON(data []byte) (root member, parsed []byte) {
 
 // withoutPythonsNumbers makes JSON of the NaN and Infinity that Python writes. NaN is its missing value.
 func withoutPythonsNumbers(data []byte) []byte {
-	return regexp.MustCompile(`"(?:[^"\\]|\\.)*"|NaN|-?Infinity`).ReplaceAllFunc(data, func(token []byte) []byte {
+	return lazy.Regexp(`"(?:[^"\\]|\\.)*"|NaN|-?Infinity`).ReplaceAllFunc(data, func(token []byte) []byte {
 		switch token[0] {
 		case '"':
 			return token

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/fewest/fewest/internal/base/lazy"
 	"github.com/fewest/fewest/internal/base/option"
 	"github.com/fewest/fewest/internal/base/phrase"
 	"github.com/fewest/fewest/internal/base/spelling"
@@ -167,7 +168,7 @@ func (r *reader) chooseWeight(l *layout, header row, rows []row) {
 		l.weight = r.findColumn(l, header, "columns", r.Columns[2])
 	case l.attributes < 0:
 		l.weight = guessWeight(l, header, rows, r.Weighted)
-	case r.Weighted || weightAttribute().Match(r.head):
+	case r.Weighted || lazy.Regexp(weightAttribute).Match(r.head):
 		l.weight = l.attributes
 	}
 }

@@ -3,10 +3,11 @@ package graphfile
 // Formats that are not read, but whose lines would pass for edges.
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/fewest/fewest/internal/base/lazy"
 )
 
 const exportIt = "export it as GraphML or CSV, or say {format} edges or csv if each row is an edge"
@@ -15,7 +16,7 @@ func (r *reader) refuseLookalikes() {
 	lines := slices.DeleteFunc(r.firstLines(), func(line string) bool { return line == "" })
 	rows := r.sample(spaces)
 	begins := func(pattern string) bool {
-		return slices.ContainsFunc(lines[:min(len(lines), mostTitleRows)], regexp.MustCompile(pattern).MatchString)
+		return slices.ContainsFunc(lines[:min(len(lines), mostTitleRows)], lazy.Regexp(pattern).MatchString)
 	}
 	switch {
 	case hasBorders(lines):
@@ -44,7 +45,7 @@ func (r *reader) refuseLookalikes() {
 
 func (r *reader) hasTuples() bool {
 	// The row's first comma is within brackets: (0,0) (0,1), edge(a,b) or a [b, c].
-	tuple := regexp.MustCompile(`^(?:\([^()]*|[^,:"\t;|]*[(\[{][^:"()\[\]{}]*),[^\t;|]*$`)
+	tuple := lazy.Regexp(`^(?:\([^()]*|[^,:"\t;|]*[(\[{][^:"()\[\]{}]*),[^\t;|]*$`)
 	return most(r.sample(wholeLines), func(w row) bool { return tuple.MatchString(w.at(0)) }) && !r.hasArrows()
 }
 
@@ -52,7 +53,7 @@ func (r *reader) hasTuples() bool {
 func hasBorders(lines []string) bool {
 	const name = `[^|\n]*[\pL\pN][^|\n]*`
 	top := strings.Join(lines[:min(len(lines), mostTitleRows)], "\n")
-	return strings.Contains(top, "-+-") && regexp.MustCompile(`(?m)^\|?`+name+`(?:\|`+name+`)+\|?\n\+?-{3,}(?:\+-{3,})+\+?$`).MatchString(top)
+	return strings.Contains(top, "-+-") && lazy.Regexp(`(?m)^\|?`+name+`(?:\|`+name+`)+\|?\n\+?-{3,}(?:\+-{3,})+\+?$`).MatchString(top)
 }
 
 // isMultiline reports whether a node and its degree are followed by a neighbour and its attributes.

@@ -5,10 +5,9 @@ package graphfile
 import (
 	"bytes"
 	"fmt"
-	"regexp"
 	"slices"
-	"sync"
 
+	"github.com/fewest/fewest/internal/base/lazy"
 	"github.com/fewest/fewest/internal/base/text"
 )
 
@@ -96,7 +95,7 @@ func (r *reader) aboveNeighbours(rows []row, colons bool) int {
 	return 0
 }
 
-var quotedText = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"[^"]*"`) })
+const quotedText = `"[^"]*"`
 
 // A colonList is how a file writes what follows its colons.
 type colonList struct {
@@ -121,7 +120,7 @@ func (c colonList) split(line []byte) ([][]byte, error) {
 	names := split(rest, separator)
 	unquotedNames := names
 	if bytes.ContainsRune(rest, '"') {
-		if unquotedNames = split(quotedText().ReplaceAll(rest, nil), separator); names == nil {
+		if unquotedNames = split(lazy.Regexp(quotedText).ReplaceAll(rest, nil), separator); names == nil {
 			return nil, errQuote
 		}
 	}

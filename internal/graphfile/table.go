@@ -5,9 +5,9 @@ package graphfile
 import (
 	"bytes"
 	"errors"
-	"regexp"
 	"strconv"
 
+	"github.com/fewest/fewest/internal/base/lazy"
 	"github.com/fewest/fewest/internal/base/phrase"
 	"github.com/fewest/fewest/internal/base/text"
 )
@@ -56,13 +56,13 @@ func (r *reader) readComments() (declared int, known bool) {
 	if len(comments) == 0 {
 		return 0, false
 	}
-	count := regexp.MustCompile(`(?m)^# Nodes: \d+,? Edges: (\d+)`).FindSubmatch(comments)
-	if konect := regexp.MustCompile(`\A% *(sym|asym|bip)\b[^\n]*(?:\n% *(\d+) +\d+ +\d+)?`).FindSubmatch(comments); konect != nil {
+	count := lazy.Regexp(`(?m)^# Nodes: \d+,? Edges: (\d+)`).FindSubmatch(comments)
+	if konect := lazy.Regexp(`\A% *(sym|asym|bip)\b[^\n]*(?:\n% *(\d+) +\d+ +\d+)?`).FindSubmatch(comments); konect != nil {
 		if string(konect[1]) == "bip" && r.Direction == AsFileSays {
 			r.fail(1, "it is bipartite, so one number names two nodes; {undirected} reads them as one all the same")
 		}
 		r.undirected, count = r.twoWay(string(konect[1]) == "sym"), konect[1:]
-	} else if r.Direction == AsFileSays && regexp.MustCompile(`Undirected graph|(?mi)^[#%] *undirected (?:graph|network)`).Match(comments) {
+	} else if r.Direction == AsFileSays && lazy.Regexp(`Undirected graph|(?mi)^[#%] *undirected (?:graph|network)`).Match(comments) {
 		r.undirected = true
 		r.notice("its comment calls it undirected, so edges go both ways; {directed} makes them one-way")
 	}

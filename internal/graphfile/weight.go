@@ -5,12 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"math/big"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/fewest/fewest/internal/base/decimal"
+	"github.com/fewest/fewest/internal/base/lazy"
 	"github.com/fewest/fewest/internal/base/option"
 	"github.com/fewest/fewest/internal/base/text"
 )
@@ -30,12 +29,9 @@ const mostPlaces = 255
 var errAmbiguous = option.Errorf("could have a decimal mark or a thousands mark; {decimal-comma} or {decimal-comma}=false settles it")
 
 // Where spaces or apostrophes group the thousands, a point or a comma can only be the decimal mark.
-var (
-	spaceGrouped = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^\d{1,3}(?:[ \x{a0}\x{202f}'’]\d{3})+(?:[.,]\d+)?$`)
-	})
-	withoutSpaces = strings.NewReplacer(" ", "", "\u00a0", "", "\u202f", "", "'", "", "’", "", ",", ".")
-)
+const spaceGrouped = `^\d{1,3}(?:[ \x{a0}\x{202f}'’]\d{3})+(?:[.,]\d+)?$`
+
+var withoutSpaces = strings.NewReplacer(" ", "", "\u00a0", "", "\u202f", "", "'", "", "’", "", ",", ".")
 
 // chooseNotation tells the decimal mark from some weights. Where semicolons part the columns, 1.200 may well be 1200.
 func (r *reader) chooseNotation(separator byte, weights []string) notation {
@@ -69,7 +65,7 @@ func (r *reader) parseWeight(typed []byte, n notation) (weight decimal.Number, e
 	if err == nil {
 		weight, err = decimal.Parse(plain)
 	}
-	if n != pointOnly && err != nil && spaceGrouped().Match(typed) {
+	if n != pointOnly && err != nil && lazy.Regexp(spaceGrouped).Match(typed) {
 		plain = []byte(withoutSpaces.Replace(string(typed)))
 		weight, err = decimal.Parse(plain)
 	}
