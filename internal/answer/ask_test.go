@@ -29,6 +29,8 @@ type question struct {
 	maxDepth, maxCost, memory int64
 	maxStates                 uint64
 	timedOut, interrupted     bool
+
+	loaded puzzle.Puzzle // if not nil, it serves in place of a fresh one
 }
 
 func must[T any](value T, err error) T {
@@ -50,6 +52,9 @@ func (q question) load(input string) (*puzzle.Spec, puzzle.Puzzle, puzzle.Query)
 		spec.Files[spec.Name] = []byte(q.file)
 	} else if q.file != "" {
 		spec.File, spec.Files["puzzle"] = "puzzle", []byte(q.file)
+	}
+	if q.loaded != nil {
+		return spec, q.loaded, must(spec.Query(q.loaded.Syntax()))
 	}
 	loaded, query, err := catalog.Load(spec)
 	return spec, must(loaded, err), query

@@ -91,6 +91,7 @@ move("go", go)
 goal(at = 0)
 %s`, must(json.Marshal(town.starts)), must(json.Marshal(town.roads)), map[bool]string{true: "pay(cost)"}[weighted], map[bool]string{true: "reversible()"}[twoWay])}
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			_, q.loaded, _ = q.load("") // compiling takes longer than all the questions
 			reached, components := town.reach(slices.Clone(town.starts)...), map[string]bool{}
 			for _, node := range reached {
 				components[fmt.Sprint(town.reach(node))] = true

@@ -55,12 +55,13 @@ type server struct {
 	child                 []string
 	files                 http.Handler
 	held, quick, children gate
+	patience              time.Duration // of a request that waits for a child
 }
 
 // NewHandler returns the page and the API. Child is a command that calls Child.
 func NewHandler(limits Limits, child ...string) http.Handler {
 	files, _ := fs.Sub(page, "page") // the name is valid
-	return &server{limits, child, http.FileServerFS(files), make(gate, mostHeld), make(gate, quickAtOnce), make(gate, childrenAtOnce)}
+	return &server{limits, child, http.FileServerFS(files), make(gate, mostHeld), make(gate, quickAtOnce), make(gate, childrenAtOnce), longestWait}
 }
 
 func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -109,7 +110,7 @@ func (s *server) answer(w http.ResponseWriter, r *http.Request, verb string) rep
 			return made
 		}
 	}
-	if !s.children.enter(r.Context(), longestWait) {
+	if !s.children.enter(r.Context(), s.patience) {
 		return busy()
 	}
 	defer s.children.leave()

@@ -200,6 +200,7 @@ func TestEndlessAndGreedyRulesCostAMessage(t *testing.T) {
 func TestABusyServerRefusesUntilClientsLeave(t *testing.T) {
 	t.Parallel()
 	s, left := serverWith(ample), make(chan string)
+	s.patience = 200 * time.Millisecond // the children spin meanwhile
 	ctx, leave := context.WithCancel(t.Context())
 	for range childrenAtOnce {
 		go func() {
