@@ -117,6 +117,29 @@ func statsOf(p *puzzle.Instance, s control.Stats) Stats {
 	return stats
 }
 
+// Assumes names the promises that an answer rests on, and that were not proved.
+type Assumes []string
+
+func assumesOf(stats control.Stats) (names Assumes) {
+	for i, name := range []string{"reversible", "estimate", "canonical"} {
+		if stats.Assumes&(1<<i) != 0 {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// String is the caveat for people, or "" if there is none.
+func (a Assumes) String() string {
+	switch len(a) {
+	case 0:
+		return ""
+	case 1:
+		return "this assumes the file's promise " + a[0] + ", which was not proved"
+	}
+	return "this assumes the file's promises " + phrase.Series(a, "and") + ", which were not proved"
+}
+
 // A Timeout is the cause with which to end a context at --timeout.
 type Timeout time.Duration
 

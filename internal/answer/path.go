@@ -1,11 +1,15 @@
 package answer
 
 import (
+	"cmp"
 	"context"
+	"iter"
 	"slices"
 
 	"github.com/fewest/fewest/internal/puzzle"
+	"github.com/fewest/fewest/internal/search/halt"
 	"github.com/fewest/fewest/internal/search/kernel"
+	"github.com/fewest/fewest/internal/solve"
 )
 
 // A path is named so many steps at a time.
@@ -58,6 +62,53 @@ func nameSteps(names []string, p *puzzle.Instance, path []uint64, e *kernel.Edge
 			names[step] = p.MoveNames()[e.Move[i]]
 		} else {
 			names[step] = puzzle.Step(p, key(path, step), key(path, step+1)).Name
+		}
+	}
+}
+
+func statesOf(p *puzzle.Instance, keys []uint64) []string {
+	states := make([]string, 0, len(keys)/p.Width)
+	for key := range slices.Chunk(keys, p.Width) {
+		states = append(states, p.Format(key))
+	}
+	return states
+}
+
+// A listed state takes about this much memory besides its text, which is held three times over by the time it is printed.
+const bytesPerListed = 64
+
+// list words up to Limit of the optimal paths.
+func (s Settings) list(ctx context.Context, p *puzzle.Instance, all *solve.Solutions) (paths []Path, err error) {
+	paths, budget := []Path{}, s.ForSolve().Budget()
+	err = halt.Catch(func() {
+		budget.Take(all.Bytes())
+		for keys := range all.All() {
+			if len(paths) == s.Limit {
+				return
+			}
+			path, err := pathOf(ctx, p, keys)
+			if err = cmp.Or(err, context.Cause(ctx)); err != nil {
+				halt.With(err)
+			}
+			for _, line := range slices.Concat(path.States, path.Moves, path.Pictures) {
+				budget.Take(bytesPerListed + 3*int64(len(line)))
+			}
+			paths = append(paths, path)
+		}
+	})
+	return paths, err
+}
+
+// Each lists the states of every optimal solution, where they were counted. It stops short if ctx ends.
+func (a *Solution) Each(ctx context.Context) iter.Seq[[]string] {
+	return func(yield func([]string) bool) {
+		if a.Status != Solved || a.found.All == nil {
+			return
+		}
+		for keys := range a.found.All.All() {
+			if ctx.Err() != nil || !yield(statesOf(a.instance, keys)) {
+				return
+			}
 		}
 	}
 }

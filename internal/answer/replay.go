@@ -57,6 +57,40 @@ func replayBest(ctx context.Context, p *puzzle.Instance, attempt puzzle.Attempt)
 	return first, verdict
 }
 
+// replayFromBest plays one reading of an attempt from the start that it names, or else from the one that suits it best.
+func replayFromBest(ctx context.Context, p *puzzle.Instance, simulator *play.Simulator, reading puzzle.Attempt) (best *replay, verdict *Verdict) {
+	from := func(start []uint64) *replay {
+		return &replay{Instance: p, Attempt: reading, ctx: ctx, simulator: simulator, keys: slices.Clone(start), costs: []kernel.PathCost{{}}}
+	}
+	starts := slices.Collect(slices.Chunk(p.Starts, p.Width))
+	if len(starts) == 0 {
+		starts = [][]uint64{nil} // play says why there is none
+	} else if len(starts) > 1 && len(reading.States) > 0 {
+		first := from(nil).spelled(reading.States[0])
+		if at := slices.IndexFunc(starts, func(key []uint64) bool { return p.Format(key) == first }); at >= 0 {
+			starts = starts[at:][:1]
+		}
+	}
+	for _, start := range starts {
+		r, v := from(start), &Verdict{Weighted: p.Weighted}
+		if r.play(v); best == nil || r.outdoes(v, best, verdict) {
+			best, verdict = r, v
+		}
+	}
+	return best, verdict
+}
+
+// outdoes reports whether a replay gets further than another, or to a goal at less cost.
+func (r *replay) outdoes(v *Verdict, other *replay, theirs *Verdict) bool {
+	switch {
+	case len(r.names) != len(other.names):
+		return len(r.names) > len(other.names)
+	case v.Status == "" && theirs.Status == "":
+		return r.costs[v.Length].Less(other.costs[v.Length])
+	}
+	return v.Status == ""
+}
+
 // readings returns the ways to take an attempt's steps, the likelier first.
 func readings(p *puzzle.Instance, simulator *play.Simulator, a puzzle.Attempt) []puzzle.Attempt {
 	if len(a.Steps) == 0 {
@@ -222,4 +256,33 @@ func (r *replay) named(options []choice, name puzzle.Item, from string) (kept []
 		known = append(known, o.Name)
 	}
 	return nil, "there is no move " + text.Quote(name.Text) + " at " + from + spelling.Hint(name.Text, slices.Values(known))
+}
+
+// whyNotTo returns what the rules have to say against a step to a state, to end a sentence with.
+func (r *replay) whyNotTo(i int, state string) string {
+	if r.Script == nil {
+		return ""
+	}
+	why := r.Script.WhyNotTo(r.ctx, r.here(), state)
+	if why == "" && len(r.Moves) > 0 {
+		why = r.whyNot(r.Moves[i].Text)
+	}
+	if r.checkContext(); why == "" {
+		return ""
+	}
+	return "; " + why
+}
+
+// whyNot returns what the rules have to say against a step with a name, if no legal one has it.
+func (r *replay) whyNot(name string) string {
+	for _, to := range r.simulator.Successors(r.here()) {
+		if slices.ContainsFunc(r.Instance.Moves(r.here(), to), func(move puzzle.Move) bool { return sameName(move.Name, name) }) {
+			return ""
+		}
+	}
+	why := r.Script.WhyNot(r.ctx, r.here(), name)
+	if r.checkContext(); why == "" {
+		return ""
+	}
+	return text.Quote(name) + " is not legal at " + r.Format(r.here()) + ": " + why
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"slices"
 
 	"github.com/fewest/fewest/internal/base/decimal"
 	"github.com/fewest/fewest/internal/base/option"
@@ -125,6 +124,14 @@ func (s Settings) impossible(p *puzzle.Instance, reason string, stats control.St
 	return solution
 }
 
+// whyNoStart says why play cannot begin, or "" if it can.
+func whyNoStart(p *puzzle.Instance) string {
+	if len(p.Starts) == p.Width && isAvoided(p, p.Starts) {
+		return "the start " + p.Format(p.Starts) + " is avoided"
+	}
+	return p.BadStart
+}
+
 // whyHopeless gives a reason for "impossible" that takes no search, or "".
 func whyHopeless(p *puzzle.Instance) string {
 	if reason := whyNoStart(p); reason != "" {
@@ -142,6 +149,13 @@ func whyHopeless(p *puzzle.Instance) string {
 		return "the target " + p.Format(p.Targets) + " is avoided"
 	}
 	return "every target is avoided"
+}
+
+func anyStart(p *puzzle.Instance) string {
+	if len(p.Starts) == p.Width {
+		return p.Format(p.Starts)
+	}
+	return "any of the " + phrase.Count(len(p.Starts)/p.Width, "start")
 }
 
 func theTarget(p *puzzle.Instance) string {
@@ -185,14 +199,6 @@ func (a *Solution) findCut(ctx context.Context, p *puzzle.Instance, s Settings) 
 	if cut.Inside > 1 {
 		a.Reason += ", in a region of " + phrase.Count(cut.Inside, "state")
 	}
-}
-
-func statesOf(p *puzzle.Instance, keys []uint64) []string {
-	states := make([]string, 0, len(keys)/p.Width)
-	for key := range slices.Chunk(keys, p.Width) {
-		states = append(states, p.Format(key))
-	}
-	return states
 }
 
 func costOf(p *puzzle.Instance, units int64) json.Number {

@@ -65,16 +65,15 @@ func Watch(ctx context.Context, p *puzzle.Instance, s Settings) (*Replay, error)
 		r.sealed, r.bound = r.sealed || now.Bound != r.bound, now.Bound
 	}
 	s.Without = kernel.Symmetric
-	replay := r.Replay
 	solution, err := Solve(ctx, p, s)
 	if err != nil {
 		return nil, err
 	}
-	for len(replay.Steps) > mostSteps {
-		replay.halve()
+	for len(r.Steps) > mostSteps {
+		r.halve()
 	}
-	replay.Status, replay.Solution = solution.Status, solution
-	return replay, nil
+	r.Status, r.Solution = solution.Status, solution
+	return r.Replay, nil
 }
 
 func (r *recorder) note(side kernel.Side, keys []uint64) {

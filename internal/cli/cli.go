@@ -13,6 +13,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/fewest/fewest/internal/answer"
+	"github.com/fewest/fewest/internal/base/option"
 	"github.com/fewest/fewest/internal/base/text"
 	"github.com/fewest/fewest/internal/puzzle"
 	"github.com/fewest/fewest/internal/report"
@@ -126,6 +127,9 @@ func (a *app) flush() error {
 	}
 	return nil
 }
+
+// Spell is what the command calls an option.
+var Spell option.Speller = func(name string) string { return "--" + name }
 
 // notice writes a line for the user on standard error.
 func notice(message string) { fmt.Fprintln(os.Stderr, "fewest: "+text.HarmlessLines(message)) }
