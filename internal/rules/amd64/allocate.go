@@ -1,5 +1,3 @@
-//go:build unix && amd64
-
 package amd64
 
 import (

@@ -1,5 +1,3 @@
-//go:build unix && amd64
-
 // Package amd64 turns compiled rules into x86-64 machine code, in well under a microsecond an instruction.
 //
 //	lower     picks the processor's operations, and folds comparisons and addresses into their users
@@ -7,17 +5,14 @@
 //	allocate  gives each value one register, or one slot, for its whole life
 //	emit      writes the bytes
 //
-// The code uses no stack and calls nothing. Its slots lie just below the image's memory.
+// The slots lie just below the image's memory. Loops are apart from all that: they are AVX2 code, for columns.
 package amd64
 
 import (
 	"errors"
 	"math"
-	"runtime"
-	"unsafe"
 
 	"golang.org/x/sys/cpu"
-	"golang.org/x/sys/unix"
 
 	"github.com/fewest/fewest/internal/rules/prog"
 )
@@ -25,7 +20,7 @@ import (
 // A Program is an image in machine code.
 type Program struct {
 	image *prog.Image
-	text  []byte
+	text  *text
 	slots []int64 // as they begin, from the highest address down
 }
 
@@ -37,15 +32,8 @@ func Compile(image *prog.Image) (*Program, error) {
 	f := lower(image.Func)
 	f.tidy()
 	code, slots := f.emit(f.allocate())
-	// The pages are never both writable and executable.
-	text, err := unix.Mmap(-1, 0, len(code), unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON)
-	if err != nil {
-		return nil, err
-	}
-	p := &Program{image, text, slots}
-	runtime.AddCleanup(p, func(text []byte) { _ = unix.Munmap(text) }, text)
-	copy(text, code)
-	return p, unix.Mprotect(text, unix.PROT_READ|unix.PROT_EXEC)
+	text, err := newText(code)
+	return &Program{image, text, slots}, err
 }
 
 type machine struct {
@@ -66,10 +54,4 @@ func (p *Program) NewMachine() (prog.Machine, error) {
 
 func (m *machine) Memory() []int64 { return m.memory }
 
-func (m *machine) Run() {
-	call(unsafe.SliceData(m.text), unsafe.SliceData(m.memory))
-	runtime.KeepAlive(m)
-}
-
-//go:noescape
-func call(text *byte, memory *int64)
+func (m *machine) Run() { m.text.run(0, m.memory, nil, 0) }

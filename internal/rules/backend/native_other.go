@@ -1,4 +1,4 @@
-//go:build !unix || !amd64
+//go:build !amd64
 
 package backend
 

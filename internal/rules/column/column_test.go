@@ -1,6 +1,7 @@
 package column
 
 import (
+	"flag"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -10,6 +11,8 @@ import (
 )
 
 const testWidth = 4
+
+var seeds = flag.Uint64("seeds", 500, "how many random programs to try")
 
 // A term is a node, with the value that it must have for each key.
 type term struct {
@@ -53,7 +56,7 @@ func randomTerms(random *rand.Rand, lanes int) (keys []uint64, terms []term) {
 		}
 		return terms[max(random.IntN(len(terms)), random.IntN(len(terms)))]
 	}
-	for range 40 {
+	for range 20 + random.IntN(100) {
 		x, y, z := some(), some(), some()
 		switch op := ir.Add + ir.Op(random.IntN(int(ir.Overflows-ir.Add+1))); op {
 		case ir.Select:
@@ -66,9 +69,10 @@ func randomTerms(random *rand.Rand, lanes int) (keys []uint64, terms []term) {
 		case ir.Shl, ir.Shr:
 			add(b.Do(op, x.node, y.node), func(i int) int64 { return ir.Apply(op, x.want[i], min(max(y.want[i], 0), 63), 0) })
 		case ir.Lookup:
-			table := make([]int64, 1+random.IntN(12))
+			table := make([]int64, 1+random.IntN(48))
+			shift := random.IntN(2) * 40
 			for i := range table {
-				table[i] = someNumber(random)
+				table[i] = someNumber(random) << shift >> shift
 			}
 			add(b.Lookup(table, x.node), func(i int) int64 { return table[min(max(x.want[i], 0), int64(len(table)-1))] })
 		default:
@@ -87,21 +91,29 @@ func withAndWithoutVectors(check func()) {
 
 func TestColumnsMatchTheDefinitions(t *testing.T) {
 	withAndWithoutVectors(func() {
-		for seed := range uint64(4000) {
+		for seed := range *seeds {
 			random := rand.New(rand.NewPCG(seed, 0))
 			keys, terms := randomTerms(random, 1+random.IntN(70))
+			// In one large group most values stay in registers, and some are spilt.
 			var groups [][]*ir.Node
-			for _, term := range terms {
-				groups = append(groups, []*ir.Node{term.node})
+			shown := slices.DeleteFunc(terms, func(term) bool { return seed%2 == 1 && random.IntN(2) == 0 })
+			parts := slices.Collect(slices.Chunk(shown, 1<<random.IntN(8)))
+			for _, part := range parts {
+				var nodes []*ir.Node
+				for _, term := range part {
+					nodes = append(nodes, term.node)
+				}
+				groups = append(groups, nodes)
 			}
-			Compile(groups...).Bind(new(Scratch)).Run(keys, testWidth, func(group int, columns []Column) {
-				n := terms[group].node
-				for lane, want := range terms[group].want {
-					if got := columns[0].At(lane); got != want || want < n.Lo || want > n.Hi {
-						var listing ir.Listing
-						listing.Add("result", n)
-						t.Fatalf("seed %d, vectors %v: got %d, want %d for %d\n%s",
-							seed, useVectors, got, want, keys[lane*testWidth:][:testWidth], listing.String())
+			Compile(groups...).Fused().Bind(new(Scratch)).Run(keys, testWidth, func(group int, columns []Column) {
+				for i, term := range parts[group] {
+					for lane, want := range term.want {
+						if got := columns[i].At(lane); got != want || want < term.node.Lo || want > term.node.Hi {
+							var listing ir.Listing
+							listing.Add("result", term.node)
+							t.Fatalf("seed %d, vectors %v: got %d, want %d for %d\n%s",
+								seed, useVectors, got, want, keys[lane*testWidth:][:testWidth], listing.String())
+						}
 					}
 				}
 			})
@@ -114,16 +126,19 @@ func TestKeep(t *testing.T) {
 	withAndWithoutVectors(func() {
 		for n := range Lanes + 1 {
 			var values, flags [Lanes]int32
+			var wide [Lanes]int64
 			want, wantUnion := []uint64{7}, int32(0)
 			for lane := range Lanes {
 				values[lane], flags[lane] = random.Int32(), random.Int32N(2)+2*(random.Int32N(200)/199)
-				if lane < n {
+				if wide[lane] = int64(values[lane]); lane < n {
 					wantUnion |= flags[lane]
 					want = append(want, uint64(values[lane]))[:len(want)+int(flags[lane]&1)]
 				}
 			}
-			if got, union := Keep([]uint64{7}, Column{Narrow: &values}, &flags, n); !slices.Equal(got, want) || union != wantUnion {
-				t.Fatalf("%d lanes: got %v and %d, want %v and %d", n, got, union, want, wantUnion)
+			for _, column := range []Column{{Narrow: &values}, {Wide: &wide}} {
+				if got, union := Keep([]uint64{7}, column, &flags, n); !slices.Equal(got, want) || union != wantUnion {
+					t.Fatalf("%d lanes: got %v and %d, want %v and %d", n, got, union, want, wantUnion)
+				}
 			}
 		}
 	})

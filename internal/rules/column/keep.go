@@ -7,10 +7,13 @@ import "slices"
 func Keep(dst []uint64, values Column, flags *[Lanes]int32, n int) (kept []uint64, union int32) {
 	at, lane := len(dst), 0
 	dst = slices.Grow(dst, n+1)[:at+n+1]
-	if values.Narrow != nil && useVectors && n >= 8 {
+	if useVectors && n >= stride {
 		var written int
-		lane = n &^ 7
-		written, union = keepVector(&dst[at], values.Narrow, flags, lane, &squeezes)
+		if lane = n &^ (stride - 1); values.Narrow != nil {
+			written, union = keepNarrow(&dst[at], values.Narrow, flags, lane, &squeezes)
+		} else {
+			written, union = keepWide(&dst[at], values.Wide, flags, lane, &squeezes)
+		}
 		at += written
 	}
 	for ; lane < n; lane++ {

@@ -1,16 +1,9 @@
 package column
 
-import (
-	"slices"
-	"unsafe"
+import "unsafe"
 
-	"github.com/fewest/fewest/internal/rules/ir"
-)
-
-const (
-	// Vector code works on this many lanes at a time, and a constant fills just that many.
-	stride = 32
-)
+// Vector code works on this many lanes at a time.
+const stride = 8
 
 // A Column holds a node's value in each lane, in one of two widths.
 type Column struct {
@@ -27,129 +20,66 @@ func (c Column) At(lane int) int64 {
 }
 
 // Scratch is one worker's columns. Machines that never run within each other may share it.
-type Scratch struct {
-	narrow []*[Lanes]int32
-	wide   []*[Lanes]int64
-}
+type Scratch struct{ memory []int64 }
 
 // A Machine is a program bound to a worker's columns.
 type Machine struct {
-	code   []instruction
+	*Program
+	memory []int64
 	groups [][]Column
-}
-
-// An instruction is a step with its addresses. The vector code reads the first fields.
-type instruction struct {
-	dst   unsafe.Pointer
-	args  [3]unsafe.Pointer
-	moves [3]uintptr // bytes from one stride of an argument to the next: 0 for a constant
-	table unsafe.Pointer
-
-	vector func(in *instruction, strides int)
-	*step
 }
 
 // Bind returns a machine that runs p in scratch.
 func (p *Program) Bind(scratch *Scratch) *Machine {
-	scratch.narrow, scratch.wide = extend(scratch.narrow, p.columns[0]), extend(scratch.wide, p.columns[1])
-	columns := make([]Column, len(p.registers))
-	var (
-		narrowPool []int32
-		widePool   []int64
-	)
-	for i, r := range p.registers {
-		switch {
-		case r.constant != nil && r.wide:
-			columns[i].Wide = constant(&widePool, r.constant.Value)
-		case r.constant != nil:
-			columns[i].Narrow = constant(&narrowPool, int32(r.constant.Value))
-		case r.wide:
-			columns[i].Wide = scratch.wide[r.column]
-		default:
-			columns[i].Narrow = scratch.narrow[r.column]
-		}
+	if len(scratch.memory) < p.size/8 {
+		scratch.memory = make([]int64, max(p.size/8, 2*len(scratch.memory)))
 	}
-	m := &Machine{code: make([]instruction, len(p.steps))}
-	for i := range p.steps {
-		m.code[i] = p.bind(&p.steps[i], columns)
-	}
+	m := &Machine{Program: p, memory: scratch.memory}
 	for _, registers := range p.groups {
-		var group []Column
-		for _, r := range registers {
-			group = append(group, columns[r])
+		group := make([]Column, len(registers))
+		for i, r := range registers {
+			if p.registers[r].wide {
+				group[i].Wide = lanesOf[int64](m, r)
+			} else {
+				group[i].Narrow = lanesOf[int32](m, r)
+			}
 		}
 		m.groups = append(m.groups, group)
 	}
 	return m
 }
 
-func (p *Program) bind(st *step, columns []Column) instruction {
-	in := instruction{step: st}
-	if st.op == opDeliver {
-		return in
-	}
-	if st.dst >= 0 {
-		in.dst = columns[st.dst].address()
-	}
-	for i, r := range st.args {
-		if in.args[i] = columns[r].address(); p.registers[r].constant == nil {
-			in.moves[i] = stride * 4
-		}
-	}
-	if st.op == ir.Lookup && !st.wide {
-		narrow := make([]int32, len(st.table))
-		for i, value := range st.table {
-			narrow[i] = int32(value)
-		}
-		in.table = unsafe.Pointer(&narrow[0])
-	}
-	if useVectors && !st.wide {
-		in.vector = vectorCode[st.op]
-	}
-	return in
-}
-
-func (c Column) address() unsafe.Pointer {
-	if c.Narrow != nil {
-		return unsafe.Pointer(c.Narrow)
-	}
-	return unsafe.Pointer(c.Wide)
-}
-
-func extend[T int32 | int64](columns []*[Lanes]T, n int) []*[Lanes]T {
-	for lanes := range slices.Chunk(make([]T, Lanes*max(0, n-len(columns))), Lanes) {
-		columns = append(columns, (*[Lanes]T)(lanes))
-	}
-	return columns
-}
-
-// constant returns a column whose first stride holds value. The rest is never read, and holds others.
-func constant[T int32 | int64](pool *[]T, value T) *[Lanes]T {
-	if len(*pool) < Lanes {
-		*pool = make([]T, 2*Lanes)
-	}
-	column := (*[Lanes]T)(*pool)
-	for i := range stride {
-		column[i] = value
-	}
-	*pool = (*pool)[stride:]
-	return column
+func lanesOf[T int32 | int64](m *Machine, r int) *[Lanes]T {
+	return (*[Lanes]T)(unsafe.Pointer(&m.memory[m.registers[r].offset/8]))
 }
 
 // Run computes each group for up to Lanes keys, and hands its columns to deliver.
 func (m *Machine) Run(keys []uint64, width int, deliver func(group int, columns []Column)) {
+	if len(keys) == 0 {
+		return
+	}
 	n := len(keys) / width
-	strides := (n + stride - 1) / stride
-	for at := 0; at < len(m.code) && n > 0; at++ {
-		switch in := &m.code[at]; {
-		case in.vector != nil:
-			in.vector(in, strides)
-		case in.op == opDeliver:
-			deliver(in.at, m.groups[in.at])
-		case in.wide:
-			runPlain[int64, int32](in, keys, width, strides*stride)
+	lanes := (n + stride - 1) / stride * stride
+	for _, r := range m.inputs {
+		words, column := keys[m.registers[r].node.Value:], lanesOf[int64](m, r)[:lanes]
+		for i := range column[:n] {
+			column[i] = int64(words[i*width])
+		}
+		// Spare lanes repeat the first key, so every lane stays within its node's range.
+		for i := n; i < lanes; i++ {
+			column[i] = column[0]
+		}
+	}
+	for i := range m.steps {
+		switch st := &m.steps[i]; {
+		case st.op == opLoop:
+			m.loops.Run(st.at, m.memory, lanes)
+		case st.op == opDeliver:
+			deliver(st.at, m.groups[st.at])
+		case st.wide:
+			runPlain[int64, int32](m, st, lanes)
 		default:
-			runPlain[int32, int64](in, keys, width, strides*stride)
+			runPlain[int32, int64](m, st, lanes)
 		}
 	}
 }

@@ -1,44 +1,40 @@
 package column
 
-import "github.com/fewest/fewest/internal/rules/ir"
+import (
+	"unsafe"
 
-// An operand is a column, or a constant that fills only its first lanes.
+	"github.com/fewest/fewest/internal/rules/ir"
+)
+
+// An operand is a column, or a constant that fills only its first lane.
 type operand[T int32 | int64] struct {
 	lanes *[Lanes]T
 	mask  uint8
 }
 
-func operandOf[T int32 | int64](in *instruction, i int) operand[T] {
-	if in.moves[i] == 0 {
-		return operand[T]{(*[Lanes]T)(in.args[i]), 0}
+func operandOf[T int32 | int64](m *Machine, st *step, i int) operand[T] {
+	r := st.args[min(i, len(st.args)-1)]
+	if !m.registers[r].constant {
+		return operand[T]{lanesOf[T](m, r), Lanes - 1}
 	}
-	return operand[T]{(*[Lanes]T)(in.args[i]), Lanes - 1}
+	lanes := (*[Lanes]T)(unsafe.Pointer(&m.memory[i]))
+	lanes[0] = T(m.registers[r].node.Value)
+	return operand[T]{lanes, 0}
 }
 
 func (o operand[T]) at(lane int) T { return o.lanes[uint8(lane)&o.mask] }
 
-// runPlain runs one instruction on lanes of type T; Other is the other width.
-// Spare lanes repeat the first key, so every lane stays within its node's range.
-func runPlain[T, Other int32 | int64](in *instruction, keys []uint64, width, lanes int) {
-	dst := (*[Lanes]T)(in.dst)[:lanes]
-	if in.op == ir.Input {
-		n := len(keys) / width
-		for i := range dst[:n] {
-			dst[i] = T(keys[i*width+in.at])
-		}
-		for i := n; i < lanes; i++ {
-			dst[i] = dst[0]
-		}
-		return
-	}
-	if in.op == opConvert {
-		for i, value := range (*[Lanes]Other)(in.args[0])[:lanes] {
+// runPlain runs one step on lanes of type T; Other is the other width.
+func runPlain[T, Other int32 | int64](m *Machine, st *step, lanes int) {
+	dst := lanesOf[T](m, st.dst)[:lanes]
+	if st.op == opConvert {
+		for i, value := range lanesOf[Other](m, st.args[0])[:lanes] {
 			dst[i] = T(value)
 		}
 		return
 	}
-	a, b, c := operandOf[T](in, 0), operandOf[T](in, 1), operandOf[T](in, 2)
-	switch in.op {
+	a, b, c := operandOf[T](m, st, 0), operandOf[T](m, st, 1), operandOf[T](m, st, 2)
+	switch st.op {
 	case opCopy:
 		for i := range dst {
 			dst[i] = a.at(i)
@@ -69,14 +65,14 @@ func runPlain[T, Other int32 | int64](in *instruction, keys []uint64, width, lan
 		}
 	case ir.Lookup:
 		for i := range dst {
-			dst[i] = T(in.step.table[a.at(i)])
+			dst[i] = T(st.table[a.at(i)])
 		}
 	case ir.Overflows:
 		for i := range dst {
 			dst[i] = T(ir.Apply(ir.Overflows, int64(a.at(i)), int64(b.at(i)), 0))
 		}
 	default:
-		runLogic(in.op, dst, a, b, c)
+		runLogic(st.op, dst, a, b, c)
 	}
 }
 

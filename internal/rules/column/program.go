@@ -1,10 +1,11 @@
 // Package column runs the IR, each operation over a column of states, so that
-// the cost of interpreting it is shared among them.
+// the cost of interpreting it is shared among them. With AVX2, runs of operations become machine code.
 package column
 
 import (
 	"math"
 
+	"github.com/fewest/fewest/internal/rules/amd64"
 	"github.com/fewest/fewest/internal/rules/ir"
 )
 
@@ -16,6 +17,7 @@ const (
 	opCopy = ir.Overflows + 1 + iota
 	opConvert
 	opDeliver // hand the caller group "at"
+	opLoop    // run the machine code whose entry is "at"
 )
 
 // A Program computes groups of nodes, in order. It is safe to share.
@@ -23,7 +25,9 @@ type Program struct {
 	steps     []step
 	registers []register
 	groups    [][]int // registers
-	columns   [2]int  // how many narrow and wide ones are in use at once
+	inputs    []int   // registers, which are set before the first step
+	size      int     // of the columns, in bytes
+	loops     *amd64.Loops
 }
 
 type step struct {
@@ -31,16 +35,16 @@ type step struct {
 	wide  bool // it works on 64-bit lanes
 	dst   int
 	args  []int
-	at    int // a word of the key, or a group
+	at    int
 	table []int64
 }
 
 // A register is a value with a column of its own for as long as it is needed.
 type register struct {
-	wide       bool
-	constant   *ir.Node
-	born, dies int // steps
-	column     int
+	node           *ir.Node
+	wide, constant bool
+	dies           int // a step
+	offset         int // of its column
 }
 
 // Len returns the number of steps, as a measure of cost.
@@ -65,7 +69,7 @@ func Compile(groups ...[]*ir.Node) *Program {
 		for _, n := range nodes {
 			r := s.value(n, isWide(n))
 			if n.Op == ir.Const {
-				r = s.emit(step{op: opCopy, wide: isWide(n), args: []int{r}}, isWide(n))
+				r = s.emit(step{op: opCopy, wide: isWide(n), args: []int{r}}, n)
 			}
 			registers = append(registers, r)
 		}
@@ -86,17 +90,18 @@ func (s *scheduler) value(n *ir.Node, wide bool) int {
 	case done:
 		return r
 	case n.Op == ir.Const:
-		r = s.newRegister(register{wide: wide, constant: n})
-	case n.Op == ir.Input:
-		r = s.emit(step{op: ir.Input, wide: wide, at: int(n.Value)}, wide)
+		r = s.newRegister(register{node: n, wide: wide, constant: true})
+	case n.Op == ir.Input && wide:
+		r = s.newRegister(register{node: n, wide: true})
+		s.inputs = append(s.inputs, r)
 	case wide != worksWide(n):
-		r = s.emit(step{op: opConvert, wide: wide, args: []int{s.value(n, !wide)}}, wide)
+		r = s.emit(step{op: opConvert, wide: wide, args: []int{s.value(n, !wide)}}, n)
 	default:
 		var args []int
 		for _, arg := range n.Operands() {
 			args = append(args, s.value(arg, wide))
 		}
-		r = s.emit(step{op: n.Op, wide: wide, args: args, table: n.Table}, wide)
+		r = s.emit(step{op: n.Op, wide: wide, args: args, table: n.Table}, n)
 	}
 	s.held[form{n, wide}] = r
 	return r
@@ -107,7 +112,7 @@ func worksWide(n *ir.Node) bool {
 	if n.Op == ir.And && n.Within(0, math.MaxInt32) && (n.Args[0].Within(0, math.MaxInt32) || n.Args[1].Within(0, math.MaxInt32)) {
 		return false // the high bits of the other operand do not count
 	}
-	wide := isWide(n) || (n.Op == ir.Shl || n.Op == ir.Shr) && n.Args[1].Hi > 31
+	wide := isWide(n) || n.Op == ir.Input || (n.Op == ir.Shl || n.Op == ir.Shr) && n.Args[1].Hi > 31
 	for _, arg := range n.Operands() {
 		wide = wide || isWide(arg)
 	}
@@ -115,14 +120,13 @@ func worksWide(n *ir.Node) bool {
 }
 
 func (s *scheduler) newRegister(r register) int {
-	r.born, r.dies = len(s.steps), len(s.steps)
 	s.registers = append(s.registers, r)
 	return len(s.registers) - 1
 }
 
 // emit adds a step that fills a new register.
-func (s *scheduler) emit(st step, wide bool) int {
-	st.dst = s.newRegister(register{wide: wide})
+func (s *scheduler) emit(st step, n *ir.Node) int {
+	st.dst = s.newRegister(register{node: n, wide: st.wide})
 	s.add(st)
 	return st.dst
 }
@@ -139,26 +143,33 @@ func (s *scheduler) add(st step) {
 
 // allocate gives each register a column, reusing the one freed last, which is still in the cache.
 func (p *Program) allocate() {
+	// Columns are a cache line more than their size apart, or the same lane of each would share a set.
+	const line = 64
 	var free [2][]int
+	give := func(r *register) {
+		if pool := &free[ir.Bit[int32](r.wide)]; len(*pool) > 0 {
+			r.offset, *pool = (*pool)[len(*pool)-1], (*pool)[:len(*pool)-1]
+		} else {
+			r.offset, p.size = p.size, p.size+4*Lanes<<ir.Bit[int32](r.wide)+line
+		}
+	}
+	p.size = line // for the constants of a plain step
+	for _, r := range p.inputs {
+		give(&p.registers[r])
+	}
 	dying := make([][]int, len(p.steps))
-	for i := range p.registers {
-		if r := &p.registers[i]; r.constant == nil {
+	for i, r := range p.registers {
+		if !r.constant {
 			dying[r.dies] = append(dying[r.dies], i)
 		}
 	}
 	for at, st := range p.steps {
-		if st.dst >= 0 && p.registers[st.dst].born == at {
-			r := &p.registers[st.dst]
-			if pool := &free[ir.Bit[int32](r.wide)]; len(*pool) > 0 {
-				r.column, *pool = (*pool)[len(*pool)-1], (*pool)[:len(*pool)-1]
-			} else {
-				r.column = p.columns[ir.Bit[int32](r.wide)]
-				p.columns[ir.Bit[int32](r.wide)]++
-			}
+		if st.dst >= 0 {
+			give(&p.registers[st.dst])
 		}
 		for _, i := range dying[at] {
 			class := ir.Bit[int32](p.registers[i].wide)
-			free[class] = append(free[class], p.registers[i].column)
+			free[class] = append(free[class], p.registers[i].offset)
 		}
 	}
 }

@@ -30,15 +30,6 @@ type Program struct {
 	narrowed map[int]*column.Program
 }
 
-// Len returns how many steps it takes.
-func (p *Program) Len() int {
-	steps := p.groups.Len()
-	for _, body := range p.narrowed {
-		steps += body.Len()
-	}
-	return steps
-}
-
 // Compile compiles flat code, and adds it to a listing unless that is nil.
 func Compile(s *script.Script, role eval.Role, flat *prog.Func, listing *ir.Listing) (*Program, error) {
 	w := flatten.Wire(s.Layout)
@@ -60,7 +51,7 @@ func Compile(s *script.Script, role eval.Role, flat *prog.Func, listing *ir.List
 	if role == eval.Moves {
 		p.narrow(groups, gates)
 	}
-	p.groups = column.Compile(groups...)
+	p.groups = column.Compile(groups...).Fused()
 	return p, nil
 }
 
@@ -111,7 +102,7 @@ func (p *Program) narrow(groups [][]*ir.Node, gates []*ir.Node) {
 		}
 		// On its own the move must also redo what it shared, but for a fraction of the states.
 		if alone := column.Compile(groups[i]); alone.Len() < 3*(own[i]-narrowingGain) {
-			p.narrowed[i], groups[i] = alone, []*ir.Node{gate}
+			p.narrowed[i], groups[i] = alone.Fused(), []*ir.Node{gate}
 		}
 	}
 }

@@ -103,18 +103,21 @@ func (m *Machine) runNarrowed(dst eval.Steps, body *column.Program, move int, ke
 // collect appends one move's successors of keys.
 func (m *Machine) collect(dst eval.Steps, move int, keys []uint64, columns []column.Column) {
 	n, flags, all := len(keys)/m.width, columns[0].Narrow, int32(0)
+	if m.width > 1 || dst.Tracked {
+		m.legal, all = column.Keep(m.legal[:0], laneNumbers, flags, n)
+	}
 	if m.width == 1 {
 		dst.To, all = column.Keep(dst.To, columns[1], flags, n)
 	} else {
-		for lane, flag := range flags[:n] {
-			for word := 1; flag == flagYes && word <= m.width; word++ {
-				dst.To = append(dst.To, uint64(columns[word].At(lane)))
+		before := len(dst.To)
+		dst.To = slices.Grow(dst.To, len(m.legal)*m.width)[:before+len(m.legal)*m.width]
+		for word, values := range columns[1:] {
+			for i, lane := range m.legal {
+				dst.To[before+i*m.width+word] = uint64(values.At(int(lane)))
 			}
-			all |= flag
 		}
 	}
 	if dst.Tracked {
-		m.legal, _ = column.Keep(m.legal[:0], laneNumbers, flags, n)
 		for _, lane := range m.legal {
 			dst.From = append(dst.From, int32(lane))
 		}
@@ -129,13 +132,15 @@ func (m *Machine) collect(dst eval.Steps, move int, keys []uint64, columns []col
 // Test sets the verdicts, which must be No, of the keys that a function holds of.
 func (m *Machine) Test(dst []eval.Verdict, keys []uint64) {
 	m.run(m.groups, keys, func(group, first, n int, columns []column.Column) {
-		verdicts := dst[first:][:n]
-		for lane, flags := range columns[0].Narrow[:n] {
-			switch {
-			case flags == 0 || verdicts[lane] != eval.No:
-			case flags == flagYes:
-				verdicts[lane] = eval.Yes
-			default:
+		verdicts, flags, all := dst[first:][:n], columns[0].Narrow[:n], int32(0)
+		for lane, flag := range flags {
+			// Without a branch on the flag, which is hard to predict.
+			if all |= flag; verdicts[lane] == eval.No {
+				verdicts[lane] = eval.Verdict(flag & flagYes)
+			}
+		}
+		for lane := 0; all&flagBail != 0 && lane < n; lane++ {
+			if flags[lane] == flagBail && verdicts[lane] == eval.No {
 				verdicts[lane] = m.fallback.Holds(eval.CallsOf(m.fallback.Script, m.role)[group], m.key(keys, first+lane))
 			}
 		}
@@ -145,14 +150,17 @@ func (m *Machine) Test(dst []eval.Verdict, keys []uint64) {
 // Represent replaces each key with what canonical makes of it.
 func (m *Machine) Represent(keys []uint64) {
 	m.run(m.groups, keys, func(_, first, n int, columns []column.Column) {
-		for lane, flags := range columns[0].Narrow[:n] {
-			key := m.key(keys, first+lane)
-			if flags != flagYes {
-				m.fallback.Represent(key)
-				continue
+		some, flags := keys[first*m.width:], columns[0].Narrow[:n]
+		for word, values := range columns[1:] {
+			for lane, flag := range flags {
+				if flag == flagYes {
+					some[lane*m.width+word] = uint64(values.At(lane))
+				}
 			}
-			for word := range key {
-				key[word] = uint64(columns[1+word].At(lane))
+		}
+		for lane, flag := range flags {
+			if flag != flagYes {
+				m.fallback.Represent(m.key(some, lane))
 			}
 		}
 	})

@@ -24,7 +24,7 @@ func NewMatcher(l *state.Layout, patterns []state.Pattern) *Matcher {
 	for _, pattern := range patterns {
 		fits = w.Do(ir.Or, fits, w.Matches(pattern))
 	}
-	return &Matcher{column.Compile([]*ir.Node{fits}), l.Width}
+	return &Matcher{column.Compile([]*ir.Node{fits}).Fused(), l.Width}
 }
 
 // Bind returns one worker's function that sets the verdict of each key which fits a pattern.
