@@ -2,9 +2,11 @@ package cli
 
 import (
 	"runtime"
+	"runtime/debug"
 	"runtime/metrics"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/fewest/fewest/internal/search/memory"
 )
@@ -40,6 +42,23 @@ func machineMemory() uint64 {
 
 // Below this, what a puzzle holds is part of the program's own memory.
 const worthCounting = memory.Own / 4
+
+const (
+	longLoad = 20 * time.Millisecond
+	// At this setting the collector first runs at memory.Own.
+	relaxedGC = 400
+)
+
+// relaxer returns a function that lets garbage pile up during a long load which holds little,
+// such as a rule file that works out its tables. Otherwise the collector would seldom stop.
+func relaxer() func(loading bool) {
+	began, relaxed, other := time.Now(), false, relaxedGC
+	return func(loading bool) {
+		if relaxed != (loading && time.Since(began) >= longLoad && heap(liveBytes) < worthCounting) {
+			relaxed, other = !relaxed, debug.SetGCPercent(other)
+		}
+	}
+}
 
 // excess returns how far the process is past its memory, or less than 0. A search
 // counts its own tables; this catches what nothing can count, such as a rule's own lists.

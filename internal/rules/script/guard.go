@@ -82,7 +82,7 @@ func guardMethods(v starlark.Value) (starlark.Value, error) {
 func (r receiver) Attr(name string) (starlark.Value, error) {
 	v, err := r.HasAttrs.Attr(name)
 	if method, ok := v.(*starlark.Builtin); ok {
-		return guarded(method).BindReceiver(r.HasAttrs), nil
+		return guardedMethod(method), nil
 	}
 	return v, err
 }
@@ -90,19 +90,28 @@ func (r receiver) Attr(name string) (starlark.Value, error) {
 func getattr(t *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
 	v, err := starlark.Universe["getattr"].(*starlark.Builtin).CallInternal(t, args, kwargs)
 	if method, ok := v.(*starlark.Builtin); ok && method.Receiver() != nil && isGuardedMethod(method.Name()) {
-		return guarded(method).BindReceiver(method.Receiver()), nil
+		return guardedMethod(method), nil
 	}
 	return v, err
+}
+
+// guardedMethod is guarded for a method that is bound to its receiver.
+func guardedMethod(inner *starlark.Builtin) *starlark.Builtin {
+	name := inner.Name()
+	if _, ofList := inner.Receiver().(*starlark.List); ofList && name == "pop" { // by position, so it looks at no item
+		return inner
+	}
+	if !slices.Contains(lookingMethods, name) {
+		return guarded(inner).BindReceiver(inner.Receiver())
+	}
+	return starlark.NewBuiltin(name, func(t *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+		return threadOf(t).callWeighed(inner, args, kwargs)
+	}).BindReceiver(inner.Receiver())
 }
 
 // guarded returns a built-in that is first charged for what it may make, hash or compare.
 func guarded(inner *starlark.Builtin) *starlark.Builtin {
 	name := inner.Name()
-	if inner.Receiver() != nil && slices.Contains(lookingMethods, name) {
-		return starlark.NewBuiltin(name, func(t *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
-			return threadOf(t).callWeighed(inner, args, kwargs)
-		})
-	}
 	prints := slices.Contains([]string{"fail", "format", "join", "print", "repr", "str"}, name)
 	return starlark.NewBuiltin(name, func(t *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
 		var size uint64

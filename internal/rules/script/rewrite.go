@@ -15,7 +15,10 @@ import (
 const guardPrefix = "$"
 
 // A rewriter remembers how to take its changes back.
-type rewriter struct{ undo []func() }
+type rewriter struct {
+	undo   []func()
+	guards []string // those in use
+}
 
 func addGuards(file *syntax.File) (remove func()) {
 	var r rewriter
@@ -23,11 +26,29 @@ func addGuards(file *syntax.File) (remove func()) {
 	for _, node := range slices.Collect(within[syntax.Node](file)) {
 		r.guard(node)
 	}
+	r.bindGuards(file)
 	return func() {
 		for _, undo := range slices.Backward(r.undo) {
 			undo()
 		}
 	}
+}
+
+// bindGuards begins the file with $guard = $guard, since a global is found by its index, and a built-in by its name.
+func (r *rewriter) bindGuards(file *syntax.File) {
+	own, bound := file.Stmts, []syntax.Stmt(nil)
+	for _, guard := range r.guards {
+		at := syntax.Start(own[0])
+		bound = append(bound, &syntax.AssignStmt{LHS: r.name(guard, at), OpPos: at, Op: syntax.EQ, RHS: r.name(guard, at)})
+	}
+	file.Stmts, r.undo = append(bound, own...), append(r.undo, func() { file.Stmts = own })
+}
+
+func (r *rewriter) name(guard string, at syntax.Position) *syntax.Ident {
+	if !slices.Contains(r.guards, guard) {
+		r.guards = append(r.guards, guard)
+	}
+	return &syntax.Ident{NamePos: at, Name: guardPrefix + guard}
 }
 
 func (r *rewriter) guard(node syntax.Node) {
@@ -126,7 +147,7 @@ func isUnmistakable(e syntax.Expr) bool {
 func (r *rewriter) call(guard string, operand *syntax.Expr) {
 	at := syntax.Start(*operand)
 	r.replace(operand, &syntax.CallExpr{
-		Fn: &syntax.Ident{NamePos: at, Name: guardPrefix + guard}, Lparen: at, Args: []syntax.Expr{*operand}, Rparen: syntax.End(*operand),
+		Fn: r.name(guard, at), Lparen: at, Args: []syntax.Expr{*operand}, Rparen: syntax.End(*operand),
 	})
 }
 
@@ -141,7 +162,7 @@ func (r *rewriter) callUnlessPlain(guard string, operand *syntax.Expr) {
 }
 
 func (r *rewriter) subscript(guard string, operand *syntax.Expr, at syntax.Position) {
-	r.replace(operand, &syntax.IndexExpr{X: &syntax.Ident{NamePos: at, Name: guardPrefix + guard}, Lbrack: at, Y: *operand, Rbrack: at})
+	r.replace(operand, &syntax.IndexExpr{X: r.name(guard, at), Lbrack: at, Y: *operand, Rbrack: at})
 }
 
 func (r *rewriter) replace(operand *syntax.Expr, guarded syntax.Expr) {

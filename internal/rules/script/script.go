@@ -159,6 +159,7 @@ func (s *Script) run(source string) (err error) {
 	thread := s.newThread(context.Background())
 	thread.begin(loadAllowance)
 	s.Globals, err = program.Init(thread.Thread, s.Predeclared)
+	maps.DeleteFunc(s.Globals, func(name string, _ starlark.Value) bool { return strings.HasPrefix(name, guardPrefix) })
 	return err
 }
 

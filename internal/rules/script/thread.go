@@ -5,6 +5,7 @@ import (
 	"errors"
 	"runtime"
 	"runtime/metrics"
+	"sync/atomic"
 	"time"
 
 	"go.starlark.net/starlark"
@@ -63,6 +64,8 @@ type thread struct {
 
 	firstHeap               uint64
 	checked, spent, heapDue time.Duration
+	timer                   *time.Timer
+	waiting                 atomic.Bool // for the timer
 }
 
 const threadKey = "thread"
@@ -111,8 +114,28 @@ func (t *thread) overdue() error {
 	return nil
 }
 
+// isDue reports whether to read the clock. In a long call, checks come so often that a timer is cheaper.
+func (t *thread) isDue() bool {
+	switch {
+	case t.Steps <= manyItems:
+		return true
+	case t.waiting.Load():
+		return false
+	}
+	if t.waiting.Store(true); t.timer == nil {
+		t.timer = time.AfterFunc(heapEvery, func() { t.waiting.Store(false) })
+	} else {
+		t.timer.Reset(heapEvery)
+	}
+	return true
+}
+
 func (t *thread) check() {
-	switch late := t.overdue(); {
+	var late error
+	if t.isDue() {
+		late = t.overdue()
+	}
+	switch {
 	case late != nil:
 		t.Cancel(late.Error())
 	case t.Steps >= t.allowance.steps:
