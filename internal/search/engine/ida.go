@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/fewest/fewest/internal/search/control"
@@ -12,11 +13,11 @@ import (
 // cycles. It searches depth first within a rising f-bound, so its memory grows
 // only with the depth. Long rounds are shared among workers.
 //
-// Where every move costs 1 it finds the first optimal path in move order,
-// however good the estimate is and however many workers there are.
+// It finds the first optimal path in move order, however good the estimate
+// is and however many workers there are.
 func idaStar(s *search) ([]uint64, int64) {
 	s.Engine = "ida"
-	ida := &deepening{guide: s.newGuide(!s.Weighted, exactWords), exact: s.newExactTable()}
+	ida := &deepening{guide: s.newGuide(true, exactWords), exact: s.newExactTable()}
 	ida.top = &dfs{worker: s.lead(), goal: s.goals(), estimate: ida.estimate, known: ida.exact}
 	if s.Goal == nil && len(s.Targets) == 1 {
 		ida.top.goal = loneKey(s.Targets[0])
@@ -48,10 +49,9 @@ func (ida *deepening) round(fBound kernel.PathCost) (found *arrival) {
 	if ida.top.begin(fBound); parallel {
 		found = ida.finishInParallel()
 	} else {
-		for found == nil && !ida.top.exhausted() {
-			if found = ida.top.step(); found == nil {
-				ida.keepUp()
-			}
+		for !ida.top.exhausted() {
+			ida.keepUp()
+			found = cmp.Or(ida.top.step(), found)
 		}
 	}
 	ida.lastRound = ida.Expanded.Load() - before

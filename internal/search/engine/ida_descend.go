@@ -29,7 +29,6 @@ func (d *dfs) descendByCosts(below *level, first int, e *kernel.Edges) {
 
 // descendByOne is for moves that all cost 1, where a state's path cost is its depth.
 func (d *dfs) descendByOne(below *level, first int, e *kernel.Edges) {
-	d.dropReturns(first, e)
 	estimates, cost, width := d.estimateAll(e.To), uint64(d.depth+1), d.Width
 	within, n, next := d.positions(len(estimates)), 0, d.nextFBound.Cost
 	for i, h := range estimates {
@@ -62,13 +61,15 @@ func (d *dfs) dropReturns(first int, e *kernel.Edges) {
 		})
 		return
 	}
-	to, from, n := e.To, e.From[:len(e.To)], 0
+	to, from, costs, n := e.To, e.From[:len(e.To)], e.Cost, 0
 	for i, key := range to {
 		source := from[i]
-		to[n], from[n] = key, source
+		if to[n], from[n] = key, source; i < len(costs) {
+			costs[n] = costs[i]
+		}
 		n += oneIf(key != above[nodes[source].parent])
 	}
-	e.To, e.From = to[:n], from[:n]
+	e.To, e.From, e.Cost = to[:n], from[:n], costs[:min(n, len(costs))]
 }
 
 // doublesBack reports whether a move returns to the state before, or closes a

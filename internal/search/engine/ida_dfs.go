@@ -30,13 +30,15 @@ type level struct {
 	keys  []uint64
 	nodes []searchNode // a parent is a position in the level above
 	taken int
+	depth int
 }
 
 // A transpositionTable spares a DFS some of the states that it has met before.
 type transpositionTable interface {
 	// covers reports whether reaching a state at a path cost can lead to nothing new.
 	covers(key []uint64, p kernel.PathCost) bool
-	// sift takes out of a level the states that are covered, and remembers the others.
+	// sift takes out of a level the states that are covered, and remembers the others. At the same
+	// path cost, one that was met less deep covers nothing: it may come later in move order.
 	sift(l *level)
 }
 
@@ -66,35 +68,50 @@ func (d *dfs) exhausted() bool {
 	return true
 }
 
-// step goes down from the next batch, unless that holds a goal.
-func (d *dfs) step() *arrival {
+// step goes down from the next batch. If that holds a goal, it returns the first, and gives up all
+// that comes after it in move order. Where moves have costs, an earlier one may yet lie deeper.
+func (d *dfs) step() (found *arrival) {
 	below := d.emptyLevel(d.depth + 1)
-	found := d.expandBatch(below)
+	first, end, atGoal := d.takeBatch()
+	if atGoal {
+		found = &arrival{d.pathTo(end), d.level(d.depth).nodes[end].pathCost()}
+		for depth := range d.depth + 1 {
+			d.level(depth).taken = len(d.level(depth).nodes)
+		}
+	}
+	if first < end && (d.Weighted || !atGoal) {
+		d.expand(below, first, end)
+	}
 	d.known.sift(below)
 	d.depth++
 	return found
 }
 
-// expandBatch adds the moves from the next batch to the level below, unless the batch holds a goal.
-func (d *dfs) expandBatch(below *level) *arrival {
+// takeBatch returns the positions of the next batch in the level. It ends early at a goal.
+func (d *dfs) takeBatch() (first, end int, atGoal bool) {
 	l := d.level(d.depth)
-	first := l.taken
-	l.taken = min(len(l.nodes), first+d.widening())
-	batch := l.keys[first*d.Width : l.taken*d.Width]
-	if found := d.goal.pass(d.worker, batch); len(found) > 0 {
-		for !slices.Equal(d.key(l.keys, first), found[:d.Width]) {
-			first++
-		}
-		return &arrival{d.pathTo(first), l.nodes[first].pathCost()}
+	first, l.taken = l.taken, min(len(l.nodes), l.taken+d.widening())
+	goals := d.goal.pass(d.worker, l.keys[first*d.Width:l.taken*d.Width])
+	if len(goals) == 0 {
+		return first, l.taken, false
 	}
+	for end = first; !slices.Equal(d.key(l.keys, end), goals[:d.Width]); {
+		end++
+	}
+	return first, end, true
+}
+
+// expand adds the moves from a batch to the level below.
+func (d *dfs) expand(below *level, first, end int) {
+	batch := d.level(d.depth).keys[first*d.Width : end*d.Width]
 	d.poll()
 	d.expanding(kernel.FromStart, batch)
-	if e := d.allowedMoves(kernel.FromStart, batch); d.Weighted {
+	e := d.allowedMoves(kernel.FromStart, batch)
+	if d.dropReturns(first, e); d.Weighted {
 		d.descendByCosts(below, first, e)
 	} else {
 		d.descendByOne(below, first, e)
 	}
-	return nil
 }
 
 func (d *dfs) level(depth int) *level {
@@ -110,7 +127,7 @@ func (d *dfs) emptyLevel(depth int) *level {
 		d.levels = append(d.levels, level{})
 	}
 	l := d.level(depth)
-	l.keys, l.nodes, l.taken = l.keys[:0], l.nodes[:0], 0
+	*l = level{keys: l.keys[:0], nodes: l.nodes[:0], depth: depth}
 	return l
 }
 

@@ -22,9 +22,9 @@ type exactTable struct {
 }
 
 type memo struct {
-	cost  uint64
-	free  uint32
-	round int32 // in which the state was last entered at that path cost
+	cost         uint64
+	free         uint32
+	round, depth int32 // at which the state was last entered at that path cost
 }
 
 func (s *search) newExactTable() *exactTable {
@@ -43,18 +43,18 @@ func (t *exactTable) free() {
 
 func (t *exactTable) covers(key []uint64, p kernel.PathCost) bool {
 	t.numbers = t.index.Find(t.numbers[:0], key)
-	return t.numbers[0] >= 0 && t.coversNumber(t.numbers[0], p)
+	return t.numbers[0] >= 0 && t.coversNumber(t.numbers[0], p, 0)
 }
 
-func (t *exactTable) coversNumber(number int32, p kernel.PathCost) bool {
+func (t *exactTable) coversNumber(number int32, p kernel.PathCost, depth int) bool {
 	known := t.best[number]
 	best := kernel.PathCost{Cost: known.cost, Free: uint64(known.free)}
-	return best.Less(p) || best == p && known.round == t.round
+	return best.Less(p) || best == p && known.round == t.round && int(known.depth) >= depth
 }
 
 func (t *exactTable) sift(l *level) {
 	// Growing may need this many bytes a state, for the old tables and the new.
-	growth := int64(t.index.Len()+len(l.nodes)) * int64(80+16*t.Width)
+	growth := int64(t.index.Len()+len(l.nodes)) * int64(96+16*t.Width)
 	t.full = t.full || t.index.Len()*t.Width >= exactWords || !t.budget.Fits(growth)
 	if t.full {
 		t.numbers = t.index.Find(t.numbers[:0], l.keys)
@@ -70,11 +70,11 @@ func (t *exactTable) sift(l *level) {
 			fresh++
 		case int(number) == len(t.best):
 			fresh++
-			t.best = memory.Append(t.budget, t.best, memo{node.cost, node.free, t.round})
-		case t.coversNumber(number, node.pathCost()):
+			t.best = memory.Append(t.budget, t.best, memo{node.cost, node.free, t.round, int32(l.depth)})
+		case t.coversNumber(number, node.pathCost(), l.depth):
 			continue
 		default:
-			t.best[number] = memo{node.cost, node.free, t.round}
+			t.best[number] = memo{node.cost, node.free, t.round, int32(l.depth)}
 		}
 		appendKey(l.keys[:kept*t.Width], t.key(l.keys, i))
 		l.nodes[kept] = node

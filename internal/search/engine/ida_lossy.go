@@ -10,18 +10,39 @@ import (
 
 // A lossyTable remembers the states that one worker met last: each takes the slot of
 // its hash from whatever was there. It forgets, so it proves nothing impossible,
-// but it never fills and a state costs one probe. Every move must cost 1.
+// but it never fills and a state costs one probe.
 type lossyTable struct {
 	*search
 	slots []uint64 // each is a merit and then a key
 	size  int      // in slots
-	round int32
+	round uint64
 	homes []int
 	read  uint64 // only keeps the reads from being compiled away
 }
 
-// merit is higher for a lower cost, and then for a later round. An empty slot's is the least.
-func (t *lossyTable) merit(cost uint64) uint64 { return ^cost<<32 | uint64(t.round) }
+// The fields of a merit, below the cost.
+const (
+	depthBits, roundBits, freeBits = 12, 10, 10
+	costBits                       = 64 - freeBits - roundBits - depthBits
+)
+
+// merit is higher for a lower path cost, then for a later round, and then for a greater depth.
+// It is 0, as an empty slot's is, for a path that does not fit: such a state is never skipped.
+func (t *lossyTable) merit(p kernel.PathCost, depth int) uint64 {
+	if !t.Weighted {
+		depth = 0 // the cost says as much
+	}
+	if p.Cost>>costBits|p.Free>>freeBits|uint64(depth)>>depthBits != 0 {
+		return 0
+	}
+	return (^(p.Cost<<freeBits|p.Free)<<roundBits|t.round)<<depthBits | uint64(depth)
+}
+
+func (t *lossyTable) nextRound() {
+	if t.round = (t.round + 1) % (1 << roundBits); t.round == 0 {
+		clear(t.slots)
+	}
+}
 
 // home returns where the slot for a key begins.
 func (t *lossyTable) home(key []uint64) int {
@@ -36,7 +57,8 @@ func (t *lossyTable) home(key []uint64) int {
 
 func (t *lossyTable) covers(key []uint64, p kernel.PathCost) bool {
 	slot := t.slots[t.home(key):][:1+len(key)]
-	return slot[0] >= t.merit(p.Cost) && slices.Equal(slot[1:], key)
+	merit := t.merit(p, 0)
+	return merit > 0 && slot[0] >= merit && slices.Equal(slot[1:], key)
 }
 
 func (t *lossyTable) sift(l *level) {
@@ -45,8 +67,11 @@ func (t *lossyTable) sift(l *level) {
 	}
 	t.locate(l.keys)
 	slots, keys, nodes, width := t.slots, l.keys, l.nodes, t.Width
-	merit, kept, fresh := t.merit(nodes[0].cost), 0, 0
+	merit, kept, fresh := t.merit(nodes[0].pathCost(), l.depth), 0, 0
 	for i, at := range t.homes {
+		if t.Weighted {
+			merit = t.merit(nodes[i].pathCost(), l.depth)
+		}
 		// A branch on what the slot holds could not be predicted.
 		word := keys[i*width]
 		differs := slots[at+1] ^ word
@@ -60,7 +85,7 @@ func (t *lossyTable) sift(l *level) {
 		known := slots[at] & uint64(stranger-1)
 		better := oneIf(known < merit)
 		slots[at], nodes[kept] = known^(known^merit)&uint64(-better), nodes[i]
-		kept, fresh = kept+better, fresh+stranger
+		kept, fresh = kept+(better|oneIf(merit == 0)), fresh+stranger
 	}
 	l.keys, l.nodes = keys[:kept*width], nodes[:kept]
 	t.See(uint64(fresh))

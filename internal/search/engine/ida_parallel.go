@@ -1,6 +1,6 @@
 package engine
 
-// Parallel IDA* shares a long round where every move costs 1. The upper levels of
+// Parallel IDA* shares a long round. The upper levels of
 // the tree are grown breadth first, and the last of them, the split frontier, is cut
 // into subtrees. Workers take them in move order, and the earliest with a goal wins.
 //
@@ -45,7 +45,7 @@ type dfsWorker struct {
 // goesParallel reports whether this round is to be shared, and makes the workers the first time.
 func (ida *deepening) goesParallel() bool {
 	switch {
-	case ida.Weighted || ida.lastRound < parallelRound:
+	case ida.lastRound < parallelRound:
 		return false
 	case ida.dfsWorkers != nil:
 		return true
@@ -69,16 +69,15 @@ func (ida *deepening) goesParallel() bool {
 
 // finishInParallel finishes the round that the top DFS has begun.
 func (ida *deepening) finishInParallel() *arrival {
-	if found := ida.growSplitFrontier(); found != nil {
-		return found
-	}
+	ida.growSplitFrontier()
 	upper, workers := ida.top.levels[:ida.top.depth+1], len(ida.dfsWorkers)
 	s := newSubtrees(upper[len(upper)-1], workers*subtreesEach)
 	slots := min(int64(slotsEach*ida.lastRound), int64(mostSlots/ida.Width), ida.budget.Room()/int64(tableShare*8*(1+ida.Width)))
 	for _, d := range ida.dfsWorkers {
-		d.fBound, d.nextFBound, d.lossy.round = ida.top.fBound, ida.top.nextFBound, ida.exact.round
+		d.fBound, d.nextFBound = ida.top.fBound, ida.top.nextFBound
 		d.upper, d.depth, d.subtree = append(d.upper[:0], upper...), -1, -1
 		d.lossy.grow(max(1, int(slots)/workers))
+		d.lossy.nextRound()
 	}
 	for slices.ContainsFunc(ida.dfsWorkers, s.awaits) {
 		ida.keepUp()
@@ -96,23 +95,21 @@ func (ida *deepening) finishInParallel() *arrival {
 	return s.found
 }
 
-// growSplitFrontier takes the top DFS down by whole levels, unless it meets a goal.
-func (ida *deepening) growSplitFrontier() *arrival {
+// growSplitFrontier takes the top DFS down by whole levels, as far as the first with a goal.
+func (ida *deepening) growSplitFrontier() {
 	d, want := ida.top, int(min(ida.lastRound/splitShare, mostSplit))
 	for size := 0; size < want && len(d.level(d.depth).nodes) > 0; d.depth++ {
 		below := d.emptyLevel(d.depth + 1)
 		for l := d.level(d.depth); l.taken < len(l.nodes); {
-			if size+len(below.nodes) > splitOverrun*want {
-				return nil
+			first, end, atGoal := d.takeBatch()
+			if atGoal || size+len(below.nodes) > splitOverrun*want {
+				return
 			}
-			if found := d.expandBatch(below); found != nil {
-				return found
-			}
+			d.expand(below, first, end)
 		}
 		d.known.sift(below)
 		size += len(below.nodes)
 	}
-	return nil
 }
 
 // timeSlice searches until no subtree needs the worker, or so many states have been expanded in all.
@@ -137,31 +134,34 @@ type subtrees struct {
 	frontier level
 	size     int // of a subtree, in states of the frontier
 	taken    atomic.Int64
-	wanted   atomic.Int64 // no subtree from this one on could hold the first goal
+	last     atomic.Int64 // no later subtree could hold the first goal
 	mutex    sync.Mutex
 	found    *arrival
 }
 
 func newSubtrees(frontier level, most int) *subtrees {
 	s := &subtrees{frontier: frontier, size: len(frontier.nodes)/most + 1}
-	s.wanted.Store(int64((len(frontier.nodes) + s.size - 1) / s.size))
+	s.last.Store(int64((len(frontier.nodes)+s.size-1)/s.size) - 1)
 	return s
 }
 
 // subtree returns the frontier with only one subtree's states left to take.
 func (s *subtrees) subtree(i int64) level {
 	first := int(i) * s.size
-	return level{s.frontier.keys, s.frontier.nodes[:min(first+s.size, len(s.frontier.nodes))], first}
+	return level{s.frontier.keys, s.frontier.nodes[:min(first+s.size, len(s.frontier.nodes))], first, s.frontier.depth}
 }
 
 // awaits reports whether a worker may still have work that matters.
-func (s *subtrees) awaits(d *dfsWorker) bool { return d.subtree < s.wanted.Load() }
+func (s *subtrees) awaits(d *dfsWorker) bool {
+	last := s.last.Load()
+	return d.subtree < last || d.subtree == last && !d.exhausted()
+}
 
 func (s *subtrees) arrive(subtree int64, found *arrival) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	if subtree < s.wanted.Load() {
-		s.wanted.Store(subtree)
+	if subtree <= s.last.Load() {
+		s.last.Store(subtree)
 		s.found = found
 	}
 }

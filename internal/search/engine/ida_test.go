@@ -34,12 +34,7 @@ func farGraph(seed uint64) (g *testgraph.Graph, estimates []int64, first []int) 
 	for _, p := range remaining {
 		estimates = append(estimates, min(p/testgraph.Scale, random.Int64N(3)))
 	}
-	for first = []int{g.Start}; len(first) <= far; {
-		at := first[len(first)-1]
-		nearer := func(e testgraph.Edge) bool { return remaining[e.To] == remaining[at]-testgraph.Scale }
-		first = append(first, g.Out[at][slices.IndexFunc(g.Out[at], nearer)].To)
-	}
-	return g, estimates, first
+	return g, estimates, firstOptimal(g, remaining)
 }
 
 // watcher counts the estimators that it makes, and fails if one runs during Refine.
@@ -143,5 +138,54 @@ func TestParallelIDATakesOverFromASwampedExactTable(t *testing.T) {
 	got, err := Solve(t.Context(), p, control.Options{Strategy: control.IDAStar, Workers: 3})
 	if err != nil || got.Cost != 20 || got.Path[20] != goal || *made != 4 {
 		t.Errorf("%x, %v, with %d estimators", got.Path, err, *made)
+	}
+}
+
+// firstOptimal returns the first optimal path in move order.
+func firstOptimal(g *testgraph.Graph, remaining []int64) []int {
+	path := []int{g.Start}
+	for at := g.Start; remaining[at] > 0; path = append(path, at) {
+		at = g.Out[at][slices.IndexFunc(g.Out[at], func(e testgraph.Edge) bool {
+			return remaining[e.To] >= 0 && remaining[e.To]+max(e.Cost*testgraph.Scale, 1) == remaining[at]
+		})].To
+	}
+	return path
+}
+
+// Optimal paths differ in length here, so the first in move order is seldom the first to be met.
+func TestWeightedIDAFindsTheFirstPathInMoveOrder(t *testing.T) {
+	for seed := range uint64(200) {
+		if testing.Short() && seed > 9 {
+			continue
+		}
+		random, form, large := rand.New(rand.NewPCG(seed, 16)), testgraph.Forms[seed%4], seed%67 == 0
+		nodes := []int{200, 12000}[oneIf(large)]
+		g := testgraph.New(random, testgraph.Shape{Nodes: nodes, Edges: 4 * nodes, MaxCost: 2})
+		for _, edges := range slices.Concat(g.Out, g.In) {
+			for i := range edges {
+				edges[i].Cost += int64(oneIf(large || seed%2 == 0)) // so that no move is free
+			}
+		}
+		g.Avoid, g.Targets = nil, nil
+		costs := g.PathCosts(g.Out, g.Start)
+		far := slices.Sorted(slices.Values(costs))[nodes*19/20]
+		if far < 0 {
+			continue
+		}
+		for node, p := range costs {
+			if p == far && len(g.Targets) < 30 {
+				g.Targets = append(g.Targets, node)
+			}
+		}
+		want := firstOptimal(g, g.PathCosts(g.In, g.Targets...))
+		for _, workers := range []int{1, 3} {
+			p := form.Guided(form.Problem(g), make([]int64, nodes))
+			p.Connected = true
+			made := watched(t, p)
+			got, err := Solve(t.Context(), p, control.Options{Strategy: control.IDAStar, Workers: workers})
+			if path := form.Nodes(got.Path); err != nil || !slices.Equal(path, want) || large && *made != 1+workers {
+				t.Fatalf("seed %d, %d workers: %v, %v, with %d estimators; want %v", seed, workers, path, err, *made, want)
+			}
+		}
 	}
 }
