@@ -53,7 +53,11 @@ func (q *query) findOne(a *attempt) (engine.Result, error) {
 	if q.opt.Dir != "" {
 		return external.Solve(q.ctx, a.searched, q.inFolder(a))
 	}
-	return engine.Solve(q.ctx, a.searched, a.opt)
+	found, err := engine.Solve(q.ctx, a.searched, a.opt)
+	if opt, turns := turnToIDA(a.opt, found.Stats, err); turns {
+		return engine.Solve(q.ctx, a.searched, opt)
+	}
+	return found, err
 }
 
 func (a *attempt) lift(ctx context.Context, classes []uint64) []uint64 {
@@ -73,6 +77,9 @@ func All(ctx context.Context, model Model, opt Options) (out Outcome, err error)
 			out.All, err = external.SolveAll(ctx, a.searched, q.inFolder(a))
 		} else {
 			out.All, err = engine.SolveAll(ctx, a.searched, a.opt)
+			if opt, turns := turnToIDA(a.opt, out.All.Stats, err); turns && !out.All.Solved {
+				out.All, err = engine.SolveAll(ctx, a.searched, opt)
+			}
 		}
 		out.Path, out.Cost = out.All.Path, out.All.Cost
 		return out.All.Stats, err

@@ -38,7 +38,11 @@ func (m *Meter) Start(ctx context.Context, opt Options) {
 	if m.Ctx, m.Options, m.began = ctx, opt, time.Now(); m.Memory == nil {
 		m.Memory = memory.Limited(0)
 	}
-	m.reported = m.began
+	if m.reported = m.began; opt.After != nil {
+		m.Bound, m.began = opt.After.Bound, m.began.Add(-opt.After.Elapsed)
+		m.Seen.Store(opt.After.Seen)
+		m.Expanded.Store(opt.After.Expanded)
+	}
 }
 
 // Do runs a search. The context has the last word, so that a function that

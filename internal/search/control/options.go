@@ -35,6 +35,8 @@ type Options struct {
 	Progress  func(Stats) // called on the caller's goroutine
 	// Observe is handed each batch before it is expanded, on the caller's goroutine.
 	Observe func(side kernel.Side, keys []uint64)
+	// After, if not nil, is how far a search of the same problem came before it filled the memory. The counts go on from there.
+	After *Stats
 }
 
 // Stats say how far a search has come.

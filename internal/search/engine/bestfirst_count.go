@@ -44,7 +44,7 @@ func SolveAll(ctx context.Context, p *kernel.Problem, opt control.Options) (*Sol
 		all.Solved, s.Bound = true, all.Cost
 		all.link(s.regrow(all.Result))
 	})
-	if err != nil {
+	if s.cleanUp(); err != nil {
 		return &Solutions{Result: Result{Stats: stats}, Solved: all.Solved}, err
 	}
 	for path := range all.All() {

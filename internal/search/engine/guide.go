@@ -6,8 +6,12 @@ import (
 	"github.com/fewest/fewest/internal/search/kernel"
 )
 
-// The BFS from the goal may hold one state for every so many that the search has expanded.
-const probeShare = 4
+const (
+	// The BFS from the goal may hold one state for every so many that the search has expanded.
+	probeShare = 4
+	// It goes on only while the budget has this much room for each word that it holds.
+	probeBytes = 256
+)
 
 // A guide looks after the estimate of A* or IDA*.
 //
@@ -49,7 +53,7 @@ func (g *guide) keepUp() {
 	if refiner, ok := g.Heuristic.(kernel.Refiner); ok {
 		refiner.Refine(g.Ctx, kernel.Effort{Expanded: expanded, Memory: g.budget, Workers: g.cores, Eager: g.eager})
 	}
-	for g.probe != nil && g.probe.reached <= min(expanded/probeShare, g.probeMost) {
+	for g.probe != nil && g.probe.reached <= min(expanded/probeShare, g.probeMost) && g.budget.Fits(int64(g.probe.reached)*int64(probeBytes*g.Width)) {
 		// The whole layer is found before it is tested, so that the counts do not depend on timing.
 		if g.probe.advance(nil) == ranDry {
 			g.assume(kernel.Reversible)

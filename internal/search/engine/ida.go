@@ -7,7 +7,11 @@ import (
 	"github.com/fewest/fewest/internal/search/control"
 	"github.com/fewest/fewest/internal/search/halt"
 	"github.com/fewest/fewest/internal/search/kernel"
+	"github.com/fewest/fewest/internal/search/memory"
 )
+
+// Where IDA* takes over from A*, it may expand this many states for each that A* held.
+const patience = 256
 
 // idaStar applies to any problem, and suits those with a good estimate and few
 // cycles. It searches depth first within a rising f-bound, so its memory grows
@@ -40,6 +44,14 @@ type deepening struct {
 	top        *dfs // from the starts
 	dfsWorkers []*dfsWorker
 	lastRound  uint64 // how many states it expanded
+}
+
+// keepUp also gives up a search that nobody asked for, since with no goal in reach it would never end.
+func (ida *deepening) keepUp() {
+	if ida.After != nil && !ida.Solvable() && ida.Expanded.Load()/patience > ida.After.Seen {
+		halt.With(memory.ErrFull)
+	}
+	ida.guide.keepUp()
 }
 
 // round searches within an f-bound, and returns the first goal there or nil.
