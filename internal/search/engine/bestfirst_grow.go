@@ -1,12 +1,9 @@
 package engine
 
 import (
-	"math"
 	"slices"
 
-	"github.com/fewest/fewest/internal/search/halt"
 	"github.com/fewest/fewest/internal/search/kernel"
-	"github.com/fewest/fewest/internal/search/memory"
 	"github.com/fewest/fewest/internal/search/visited"
 )
 
@@ -34,13 +31,11 @@ type bestFirst struct {
 	open     openList
 	estimate kernel.Estimator // may be nil
 
-	// As one shard of a search, it names its states shard, shard+stride, ... where they are parents.
-	shard, stride int32
+	shard, stride int32 // which of how many shards it is
 
-	// A counting pass keeps every cheapest way to a state. Its estimate only prunes what is past the f-bound.
+	// In a counting pass, the estimate only prunes what is past the f-bound.
 	counting bool
 	fBound   uint64
-	ties     []tie
 
 	batch     []entry // the states last taken
 	batchKeys []uint64
@@ -55,7 +50,7 @@ type bestFirst struct {
 type searchNode struct {
 	cost   uint64
 	free   uint32 // and wasTaken
-	parent int32  // -1 at the root; below that, ^(1+i) for tie i
+	parent int32  // -1 at the root
 }
 
 const wasTaken = 1 << 31
@@ -65,9 +60,6 @@ var unvisited = searchNode{cost: unreached.Cost}
 func (l searchNode) pathCost() kernel.PathCost {
 	return kernel.PathCost{Cost: l.cost, Free: uint64(l.free &^ wasTaken)}
 }
-
-// A tie is one of a state's several parents, and what its node had for a parent before.
-type tie struct{ parent, earlier int32 }
 
 // arrivals are states, each with a way to it.
 type arrivals struct {
@@ -90,9 +82,10 @@ func (s *search) newBestFirst(side kernel.Side, estimate kernel.Estimator) *best
 func (b *bestFirst) free() {
 	b.nodes.Free()
 	b.open.free()
-	memory.Free(b.open.queue.budget, b.ties)
-	b.ties = nil
 }
+
+// name returns what a state is known by among all the shards.
+func (b *bestFirst) name(number int32) int32 { return number*b.stride + b.shard }
 
 // isGuided reports whether the estimate orders the queue.
 func (b *bestFirst) isGuided() bool { return b.estimate != nil && !b.counting }
@@ -197,7 +190,7 @@ func (b *bestFirst) follow(w *worker, out []arrivals) {
 			to = &out[visited.ShardOf(key)]
 		}
 		to.keys = appendKey(to.keys, key)
-		to.ways = append(to.ways, searchNode{p.Cost, uint32(p.Free), source.state*b.stride + b.shard})
+		to.ways = append(to.ways, searchNode{p.Cost, uint32(p.Free), b.name(source.state)})
 	}
 }
 
@@ -205,22 +198,20 @@ func (b *bestFirst) follow(w *worker, out []arrivals) {
 func (b *bestFirst) relax() uint64 {
 	met, width, known := &b.met[0], b.Width, b.nodes.Len()
 	b.numbers = b.nodes.Add(b.numbers[:0], met.keys)
-	// Most ways are dearer. Sifting those out with no branch lets the cache misses overlap.
+	// Most ways are no cheaper. Sifting those out with no branch lets the cache misses overlap.
 	keys, ways, numbers, n := met.keys, met.ways[:len(b.numbers)], b.numbers, 0
 	hopeful := slices.Grow(b.improved[:0], len(numbers))[:len(numbers)]
 	for i, state := range numbers {
 		hopeful[n] = int32(i)
-		n += oneIf(ways[i].cost <= b.nodes.Value(state).cost)
+		node := b.nodes.Value(state)
+		n += oneIf(ways[i].cost < node.cost) | oneIf(ways[i].cost == node.cost)&oneIf(ways[i].free < node.free&^wasTaken)
 	}
 	b.improved, b.reopened, met.keys = hopeful[:0], 0, keys[:0]
 	for _, i := range hopeful[:n] {
-		switch way, node := ways[i], b.nodes.Value(numbers[i]); {
-		case way.pathCost().Less(node.pathCost()):
+		if way, node := ways[i], b.nodes.Value(numbers[i]); way.pathCost().Less(node.pathCost()) {
 			b.reopened += int(node.free / wasTaken)
 			*node, ways[len(b.improved)] = way, way
 			b.improved, met.keys = append(b.improved, numbers[i]), appendKey(met.keys, keys[int(i)*width:][:width])
-		case b.counting && way.pathCost() == node.pathCost() && way.parent >= 0:
-			b.addParent(node, way.parent)
 		}
 	}
 	if b.isGuided() && len(b.improved) > 0 {
@@ -240,27 +231,6 @@ func (b *bestFirst) enqueue(state int32, way searchNode, h int64) {
 	if h != kernel.DeadEnd {
 		b.open.push(entry{withEstimate(way.pathCost(), h).Cost, way.cost, way.free, state})
 	}
-}
-
-// addParent gives a node another parent, unless that has two moves to it.
-func (b *bestFirst) addParent(node *searchNode, parent int32) {
-	if last, _ := b.lastParent(node.parent); last == parent {
-		return
-	}
-	if len(b.ties) == math.MaxInt32 {
-		halt.With(visited.ErrTooMany)
-	}
-	b.ties = memory.Append(b.open.queue.budget, b.ties, tie{parent, node.parent})
-	node.parent = ^int32(len(b.ties))
-}
-
-// lastParent splits what a node has for a parent into one state and the rest, or -1.
-func (b *bestFirst) lastParent(parents int32) (last, earlier int32) {
-	if parents >= -1 {
-		return parents, -1
-	}
-	t := b.ties[^parents-1]
-	return t.parent, t.earlier
 }
 
 // find returns the numbers of keys, or -1 for those not met, valid until the search is next used.

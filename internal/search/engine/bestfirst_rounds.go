@@ -188,7 +188,7 @@ func (o *oneSided) noteGoals() {
 				o.best, o.found = goal.priority(), o.found[:0]
 			}
 			if goal.priority() == o.best {
-				o.found = memory.Append(o.budget, o.found, goal.state*b.stride+b.shard)
+				o.found = memory.Append(o.budget, o.found, b.name(goal.state))
 			}
 		}
 	}

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"iter"
 	"math/bits"
 
 	"github.com/fewest/fewest/internal/search/memory"
@@ -36,22 +35,10 @@ func (s shards) numbered() (n int) {
 	return n
 }
 
-// parents lists the states before one on its cheapest paths: only one, unless they are being counted.
-func (s shards) parents(state int32) iter.Seq[int32] {
-	return func(yield func(int32) bool) {
-		b, number := s.locate(state)
-		for parent, earlier := b.lastParent(b.nodes.Value(number).parent); parent >= 0 && yield(parent); {
-			parent, earlier = b.lastParent(earlier)
-		}
-	}
-}
-
 // pathBack returns the keys from a state back to the root.
 func (s shards) pathBack(state int32) (path []uint64) {
-	for state >= 0 {
-		b, number := s.locate(state)
-		path = append(path, b.nodes.Key(number)...)
-		state, _ = b.lastParent(b.nodes.Value(number).parent)
+	for ; state >= 0; state = s.node(state).parent {
+		path = append(path, s.key(state)...)
 	}
 	return path
 }
@@ -71,18 +58,13 @@ func (b *bestFirst) split() shards {
 	for state := range renamed {
 		key := b.nodes.Key(int32(state))
 		part := parts[visited.ShardOf(key)]
-		renamed[state] = part.nodes.Add(b.numbers[:0], key)[0]*shardCount + part.shard
+		renamed[state] = part.name(part.nodes.Add(b.numbers[:0], key)[0])
 	}
 	for state, name := range renamed {
 		part, number := parts.locate(name)
 		node := part.nodes.Value(number)
-		*node, node.parent = *b.nodes.Value(int32(state)), -1
-		for parent := range (shards{b}).parents(int32(state)) {
-			if node.parent == -1 {
-				node.parent = renamed[parent]
-			} else {
-				part.addParent(node, renamed[parent])
-			}
+		if *node = *b.nodes.Value(int32(state)); node.parent >= 0 {
+			node.parent = renamed[node.parent]
 		}
 	}
 	for b.open.len() > 0 {
