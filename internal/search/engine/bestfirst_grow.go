@@ -117,17 +117,19 @@ func (s *search) widening() int {
 // takeUpTo makes a batch of the first states in the queue, up to a priority.
 func (b *bestFirst) takeUpTo(w *worker, most int, horizon kernel.PathCost) {
 	batch, kept := b.open.popUpTo(b.batch[:0], most, horizon), 0
-	for _, e := range batch { // with no branch, so that the cache misses overlap
-		node := b.nodes.Value(e.state)
-		isFresh := oneIf(node.cost^e.cost|uint64(node.free^e.free) == 0)
-		node.free |= uint32(isFresh) * wasTaken
-		batch[kept] = e
-		kept += isFresh
+	b.numbers, b.batchKeys = b.numbers[:0], b.batchKeys[:0]
+	for i := range batch {
+		b.numbers = append(b.numbers, batch[i].state)
 	}
-	b.batch, b.batchKeys = batch[:kept], b.batchKeys[:0]
-	for i := range b.batch {
-		b.batchKeys = appendKey(b.batchKeys, b.nodes.Key(batch[i].state))
+	b.nodes.Prefetch(b.numbers)
+	for _, e := range batch {
+		if node := b.nodes.Value(e.state); node.cost == e.cost && node.free == e.free {
+			node.free |= wasTaken
+			batch[kept], b.batchKeys = e, appendKey(b.batchKeys, b.nodes.Key(e.state))
+			kept++
+		}
 	}
+	b.batch = batch[:kept]
 	if b.unpolled += len(batch); b.unpolled >= pollEvery {
 		b.unpolled = 0
 		w.poll()
@@ -198,7 +200,8 @@ func (b *bestFirst) follow(w *worker, out []arrivals) {
 func (b *bestFirst) relax() uint64 {
 	met, width, known := &b.met[0], b.Width, b.nodes.Len()
 	b.numbers = b.nodes.Add(b.numbers[:0], met.keys)
-	// Most ways are no cheaper. Sifting those out with no branch lets the cache misses overlap.
+	b.nodes.Prefetch(b.numbers)
+	// Most ways are no cheaper, and a branch on that could not be predicted.
 	keys, ways, numbers, n := met.keys, met.ways[:len(b.numbers)], b.numbers, 0
 	hopeful := slices.Grow(b.improved[:0], len(numbers))[:len(numbers)]
 	for i, state := range numbers {

@@ -102,10 +102,14 @@ func (o *oneSided) dearestFirst() *openList {
 	order := &openList{queue: queue{budget: o.budget}}
 	for _, b := range o.shards {
 		b.open.free()
-		o.Poll()
-		for number := int32(b.nodes.Len()) - 1; number >= 0; number-- {
+	}
+	for state := int32(o.numbered() - 1); state >= 0; state-- {
+		if state%(1<<16) == 0 {
+			o.Poll()
+		}
+		if b, number := o.locate(state); int(number) < b.nodes.Len() {
 			if p := b.nodes.Value(number).pathCost(); p.Less(o.best) {
-				order.push(entry{o.best.Cost - p.Cost, p.Cost, ^uint32(p.Free), b.name(number)})
+				order.push(entry{o.best.Cost - p.Cost, p.Cost, ^uint32(p.Free), state})
 			}
 		}
 	}
@@ -129,6 +133,7 @@ func (k *linker) fill(w *worker, s shards, l *linkBatch) {
 	for shard, b := range s {
 		share := &k.byShard[shard]
 		k.numbers = b.nodes.Find(k.numbers[:0], share.keys)
+		b.nodes.Prefetch(k.numbers)
 		for j, i := range share.moves {
 			number := k.numbers[j]
 			isOptimal := number >= 0 && after(l.states[e.From[i]].pathCost(), e, int(i)) == b.nodes.Value(number).pathCost()

@@ -21,8 +21,8 @@ type openList struct {
 }
 
 type bundle struct {
-	count  int32
-	states [bundleStates]int32
+	first, end int16 // of the states that still wait
+	states     [bundleStates]int32
 }
 
 func (o *openList) len() int { return o.count }
@@ -50,7 +50,7 @@ func (o *openList) push(e entry) {
 		o.queue.push(e)
 		return
 	}
-	if last.state >= 0 || o.bundles[^last.state].count == bundleStates {
+	if last.state >= 0 || o.bundles[^last.state].end == bundleStates {
 		if last.state = o.spare; o.spare == 0 {
 			last.state, o.bundles = ^int32(len(o.bundles)), memory.Append(o.queue.budget, o.bundles, bundle{})
 		}
@@ -58,8 +58,8 @@ func (o *openList) push(e entry) {
 		o.queue.push(*last)
 	}
 	b := &o.bundles[^last.state]
-	b.states[b.count] = e.state
-	b.count++
+	b.states[b.end] = e.state
+	b.end++
 }
 
 // top returns the first state's entry.
@@ -67,7 +67,7 @@ func (o *openList) top() entry {
 	e := *o.queue.top()
 	if e.state < 0 {
 		b := &o.bundles[^e.state]
-		e.state = b.states[b.count-1]
+		e.state = b.states[b.first]
 	}
 	return e
 }
@@ -85,15 +85,15 @@ func (o *openList) popUpTo(dst []entry, most int, horizon kernel.PathCost) []ent
 			continue
 		}
 		b := &o.bundles[^e.state]
-		for ; b.count > 0 && len(dst) < most; b.count-- {
-			dst, o.count = append(dst, entry{e.total, e.cost, e.free, b.states[b.count-1]}), o.count-1
+		for ; b.first < b.end && len(dst) < most; b.first++ {
+			dst, o.count = append(dst, entry{e.total, e.cost, e.free, b.states[b.first]}), o.count-1
 		}
-		if b.count == 0 {
+		if b.first == b.end {
 			o.queue.pop()
 			if last := o.recentLike(&e); last.state == e.state {
 				last.state = 0
 			}
-			b.states[0], o.spare = o.spare, e.state
+			b.first, b.end, b.states[0], o.spare = 0, 0, o.spare, e.state
 		}
 	}
 	return dst

@@ -25,6 +25,7 @@ func (e *entry) priority() kernel.PathCost {
 }
 
 // before prefers, among equals, the state nearer to a goal, and then the one met first.
+// Bundles come last and count as equal, so they leave the buckets as they came: neighbours stay together, and in the cache.
 func (e *entry) before(other *entry) bool {
 	switch {
 	case e.total != other.total:
@@ -34,7 +35,7 @@ func (e *entry) before(other *entry) bool {
 	case e.cost != other.cost:
 		return e.cost > other.cost
 	}
-	return e.state < other.state
+	return min(uint32(e.state), 1<<31) < min(uint32(other.state), 1<<31)
 }
 
 const (

@@ -75,7 +75,15 @@ func (e *Edges) Keep(width int, test func(i int) bool) {
 func (e *Edges) BySource(n int) (order, ends []int32) {
 	e.order = slices.Grow(e.order[:0], len(e.From))[:len(e.From)]
 	e.ends = slices.Grow(e.ends[:0], n)[:n]
-	clear(e.ends)
+	if clear(e.ends); slices.IsSorted(e.From) {
+		for i, source := range e.From {
+			e.order[i], e.ends[source] = int32(i), int32(i+1)
+		}
+		for i := 1; i < n; i++ {
+			e.ends[i] = max(e.ends[i], e.ends[i-1])
+		}
+		return e.order, e.ends
+	}
 	for _, source := range e.From {
 		e.ends[source]++
 	}

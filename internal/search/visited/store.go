@@ -12,10 +12,10 @@ import (
 )
 
 const (
-	// Records are kept in pages that never move. The first ones hold 1<<firstPageBits,
-	// and the size doubles after every 1<<pageStepBits of them.
-	firstPageBits = 4
-	pageStepBits  = 2
+	// Records are kept in pages. The first doubles until it is whole, and then none moves: they are
+	// cut from slabs, each with a page for every slabShare so far.
+	recordBits = 11 // of a number, within its page
+	slabShare  = 6
 	// A slot for every rank replaces the hash table once one rank in this many is met.
 	rankShare = 8
 	// Keys are looked up so many at a time, and their cache misses overlap.
@@ -30,7 +30,8 @@ type Store[V any] struct {
 	blank         V // a new key's value
 	width, stride int
 	count, room   int
-	pages         [][]uint64 // of records: a key and then its value
+	slabs         [][]uint64
+	pages         []unsafe.Pointer // of records: a key and then its value
 
 	// A slot has a key's number plus 1 and, in the bits that no number needs, some of its hash.
 	slots     []uint32
@@ -49,16 +50,25 @@ func NewStore[V any](budget *memory.Budget, space *kernel.Space, blank V) *Store
 // Len returns how many keys have numbers.
 func (s *Store[V]) Len() int { return s.count }
 
-// Key returns the key with a number.
+// Key returns the key with a number. It is valid until the next Add, as a value is.
 func (s *Store[V]) Key(number int32) []uint64 { return unsafe.Slice(s.word(number, 0), s.width) }
 
 // Value returns the value of the key with a number.
 func (s *Store[V]) Value(number int32) *V { return (*V)(unsafe.Pointer(s.word(number, s.width))) }
 
 func (s *Store[V]) word(number int32, i int) *uint64 {
-	at := uint(number) + 1<<(firstPageBits+pageStepBits)
-	shift := uint(bits.Len(at>>(pageStepBits+1))) % 64
-	return &s.pages[(shift-firstPageBits-1)<<pageStepBits+at>>shift][int(at&(1<<shift-1))*s.stride+i]
+	return (*uint64)(unsafe.Add(s.pages[number>>recordBits], 8*(int(number&(1<<recordBits-1))*s.stride+i)))
+}
+
+// Prefetch starts to load the records with some numbers, so that the cache misses overlap. It takes -1 for 0.
+func (s *Store[V]) Prefetch(numbers []int32) {
+	var read uint64
+	if s.count > cachedWords/8 {
+		for _, number := range numbers {
+			read += *s.word(max(number, 0), s.width)
+		}
+	}
+	runtime.KeepAlive(read)
 }
 
 // Add appends the number of each of keys, giving the next number to each new one.
@@ -132,17 +142,14 @@ func (s *Store[V]) locate(probes []probe, keys []uint64) []probe {
 // approach moves probes past the slots of other hashes, and starts to load the records that they stop at.
 func (s *Store[V]) approach(probes []probe) {
 	var numbers [lookUps]int32
-	var read uint64
+	slots, tagBits := s.slots, s.tagBits
 	for i, p := range probes {
-		for s.slots[p.at] != 0 && s.slots[p.at]&s.tagBits != p.tag {
+		for slots[p.at] != 0 && slots[p.at]&tagBits != p.tag {
 			p.at = s.next(p.at)
 		}
-		probes[i].at, numbers[i] = p.at, max(int32(s.slots[p.at]&^s.tagBits)-1, 0)
+		probes[i].at, numbers[i] = p.at, int32(slots[p.at]&^tagBits)-1
 	}
-	for _, number := range numbers[:len(probes)] {
-		read += *s.word(number, 0) + *s.word(number, s.stride-1)
-	}
-	runtime.KeepAlive(read)
+	s.Prefetch(numbers[:len(probes)])
 }
 
 func (s *Store[V]) reserve(n int) {
@@ -151,11 +158,27 @@ func (s *Store[V]) reserve(n int) {
 	}
 	need := s.count + n
 	for s.room < need {
-		records := 1 << (firstPageBits + len(s.pages)>>pageStepBits)
-		s.pages, s.room = append(s.pages, memory.Make[uint64](s.budget, records*s.stride)), s.room+records
+		s.addSlab(need)
 	}
 	if !s.byRank && 4*need > 3*len(s.slots) {
 		s.rebuild(need)
+	}
+}
+
+func (s *Store[V]) addSlab(need int) {
+	records := (1 + len(s.pages)/slabShare) << recordBits
+	if s.room < 1<<recordBits {
+		records = min(records, max(2*s.room, need, 16))
+	}
+	slab := memory.Make[uint64](s.budget, records*s.stride)
+	if 0 < s.room && s.room < 1<<recordBits {
+		copy(slab, s.slabs[0])
+		memory.Free(s.budget, s.slabs[0])
+		s.slabs, s.pages, s.room = s.slabs[:0], s.pages[:0], 0
+	}
+	s.slabs, s.room = append(s.slabs, slab), s.room+records
+	for page := range slices.Chunk(slab, s.stride<<recordBits) {
+		s.pages = append(s.pages, unsafe.Pointer(&page[0]))
 	}
 }
 
@@ -192,9 +215,9 @@ func (s *Store[V]) rebuild(need int) {
 
 // Free ends the use of the store.
 func (s *Store[V]) Free() {
-	for _, page := range s.pages {
-		memory.Free(s.budget, page)
+	for _, slab := range s.slabs {
+		memory.Free(s.budget, slab)
 	}
 	memory.Free(s.budget, s.slots)
-	s.pages, s.slots, s.count = nil, nil, 0
+	s.slabs, s.pages, s.slots, s.count = nil, nil, nil, 0
 }
