@@ -100,7 +100,7 @@ const (
 func (b *bfs) advance(stop test) outcome {
 	var began time.Time
 	l, workers := b.frontier(), b.workersFor(b.frontier())
-	thin := l.isThin() && b.work < batchWords && int(l.size) <= b.lead().batch && b.depth%upkeepEvery != 0
+	thin := l.isThin() && b.work < thinMoves && int(l.size) <= b.lead().batch && b.depth%upkeepEvery != 0
 	if !thin {
 		began = time.Now()
 		b.visited.Tune(b.work, workers > 1 && b.work >= shardedStates)
@@ -220,7 +220,7 @@ func (b *bfs) holdsAny(l *Layer, wanted test) bool {
 
 func (b *bfs) push(next *Layer) {
 	switch {
-	case b.keep && b.frontier().isThin():
+	case b.keep && b.frontier().isThin() && b.depth >= unbundled:
 		b.bundle(b.frontier().chunks[0])
 		b.drop(b.frontier())
 		b.layers = b.layers[:len(b.layers)-1]

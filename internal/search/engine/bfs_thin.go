@@ -14,6 +14,10 @@ import (
 
 const (
 	bundleKeys = 256
+	// The first layers are kept apart: a short path is found sooner by backward moves than by expanding a bundle.
+	unbundled = 16
+	// A layer with more stored moves than this may earn the visited set a bitmap.
+	thinMoves = 128
 	// Only one thin layer in so many reads the clock and tunes the visited set.
 	upkeepEvery = 64
 )

@@ -14,9 +14,10 @@ const (
 	// A space of up to this many ranks has its bitmap from the start.
 	smallSize = 1 << 16
 	// A bitmap of up to this many ranks pays for its page faults once the set
-	// holds one rank in earlyShare. A larger one waits until it saves memory.
+	// holds one rank in earlyShare, and earlyKeys. A larger one waits until it saves memory.
 	mediumSize = 1 << 32
 	earlyShare = 4096
+	earlyKeys  = 256
 	lateShare  = 128
 	// Most ranks may never be met, so an early bitmap takes no more than this, and so much for each key.
 	earlyBytes  = 8 << 20
@@ -129,7 +130,7 @@ func (s *Set) earnsBitmap(count uint64) bool {
 		return s.budget.Fits(bytes)
 	}
 	// An early bitmap must leave room for the layers.
-	return s.size <= mediumSize && count >= max(s.size/earlyShare, sieveKeys/2) &&
+	return s.size <= mediumSize && count >= max(s.size/earlyShare, earlyKeys) &&
 		bytes <= earlyBytes+bytesPerKey*int64(count+s.emptied) && s.budget.Fits(3*bytes)
 }
 
