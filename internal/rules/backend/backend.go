@@ -97,9 +97,13 @@ func (l *later[T]) use() {
 	}
 }
 
-// earn begins to make the code, once it has been missed for long enough.
-func (l *later[T]) earn(missed, price time.Duration) {
-	if l.missed.Add(int64(missed)) > int64(price) && !l.begun.Swap(true) {
+// earn makes the code, once it has been missed for long enough. The search waits only if that is quick.
+func (l *later[T]) earn(missed, price time.Duration, quick bool) {
+	switch {
+	case l.missed.Add(int64(missed)) <= int64(price) || l.begun.Swap(true):
+	case quick:
+		l.use()
+	default:
 		go l.use()
 		runtime.Gosched() // or it would wait for a core while the workers have them all
 	}

@@ -12,5 +12,7 @@ type nativeProgram = wasm.Program
 
 var compileNative = wasm.Compile
 
+const assemblesQuickly = false
+
 // What it takes to make machine code, roughly.
 const toBeginNative, toAssemble = 500 * time.Microsecond, time.Microsecond // for each instruction

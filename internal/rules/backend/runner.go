@@ -67,7 +67,7 @@ func (r *runner) stopClock(words int) {
 	case r.columns.made.Load() != nil:
 		r.scalarPace = pace
 	default:
-		r.columns.earn(took, caution*(toBegin+time.Duration(r.Unrolled)*toFlatten))
+		r.columns.earn(took, caution*(toBegin+time.Duration(r.Unrolled)*toFlatten), false)
 	}
 }
 
@@ -115,7 +115,7 @@ func (r *runner) run(keys []uint64, first int) (records []int64, next int) {
 	} else {
 		began := time.Now()
 		r.scalar.Run()
-		r.native.earn(time.Since(began), toBeginNative+time.Duration(len(r.Image.Code))*toAssemble)
+		r.native.earn(time.Since(began), toBeginNative+time.Duration(len(r.Image.Code))*toAssemble, assemblesQuickly)
 	}
 	if memory[prog.Next/8] == 0 {
 		return r.bailed, first + 1
