@@ -37,9 +37,10 @@ const (
 	// Columns are quicker only for batches of this many states or more.
 	fewestLanes = 48
 	// What it takes to make them, roughly.
-	toBegin, toFlatten = 500 * time.Microsecond, time.Microsecond // for each instruction
-	// They are made once a role has taken this many times as long, which bounds what is lost if they lose.
-	caution = 4
+	toBegin, toFlatten = 500 * time.Microsecond, 2 * time.Microsecond // for each instruction
+	// They are made once a role has taken twice that, and once more for each so many instructions:
+	// columns run all of long code, and one state at a time skips most of it.
+	longCode = 8192
 	// The race ends when one side has won this many more heats than the other.
 	winningLead = 4
 )
@@ -162,6 +163,10 @@ func (p *Program) flatten(which eval.Role, listing *ir.Listing) (*vector.Program
 		return nil, err
 	}
 	return vector.Compile(p.script, which, flat, listing)
+}
+
+func (r *role) priceOfColumns() time.Duration {
+	return (toBegin + time.Duration(r.Unrolled)*toFlatten) * time.Duration(2+r.Unrolled/longCode)
 }
 
 // score counts a heat of the race.

@@ -67,7 +67,7 @@ func (r *runner) stopClock(words int) {
 	case r.columns.made.Load() != nil:
 		r.scalarPace = pace
 	default:
-		r.columns.earn(took, caution*(toBegin+time.Duration(r.Unrolled)*toFlatten), false)
+		r.columns.earn(took, r.priceOfColumns(), false)
 	}
 }
 
