@@ -180,9 +180,9 @@ func TestOwnRank(t *testing.T) {
 		t.Fatal("a conversion is not recognised")
 	}
 	roundTrip(t, c, form{width: 1, size: 1000}, 0, 7, 256, 999)
-	for _, outside := range []int16{1000, -1} {
+	for at, outside := range slices.Repeat([]int16{1000, -1}, 10) {
 		_, found := c.Lookup(outside)
-		if err := halt.Catch(func() { c.Encode(nil, []int16{0, outside}) }); found || !errors.Is(err, ErrNotOwnRank) {
+		if err := halt.Catch(func() { c.Encode(nil, slices.Insert(make([]int16, 19), at, outside)) }); found || !errors.Is(err, ErrNotOwnRank) {
 			t.Errorf("%d: Lookup gives %v, and Encode %v", outside, found, err)
 		}
 	}

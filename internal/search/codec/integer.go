@@ -40,14 +40,15 @@ func (c ownRank[S]) Describe(space *kernel.Space) { space.Width, space.Size = 1,
 
 func (c ownRank[S]) Encode(dst []uint64, states []S) []uint64 {
 	n, last := len(dst), c.size-1
-	dst = slices.Grow(dst, len(states))[:n+len(states)]
-	keys := dst[n:][:len(states)]
-	for i, state := range states {
-		key := bitsOf(state)
-		if key > last {
-			halt.With(ErrNotOwnRank)
-		}
-		keys[i] = key
+	dst = c.plain.Encode(dst, states)
+	keys := dst[n:]
+	// Unrolled, since the loop would cost more than its work.
+	for len(keys) >= 8 && keys[0] <= last && keys[1] <= last && keys[2] <= last && keys[3] <= last &&
+		keys[4] <= last && keys[5] <= last && keys[6] <= last && keys[7] <= last {
+		keys = keys[8:]
+	}
+	if len(keys) > 0 && slices.Max(keys) > last {
+		halt.With(ErrNotOwnRank)
 	}
 	return dst
 }
