@@ -195,7 +195,7 @@ func (a *auditor) bestFirstBack() {
 		b.take()
 		a.winnable.Mark(b.batchKeys)
 		for i, state := range b.batchKeys {
-			if after := b.nodes.Value(b.batch[i].state).parent; after >= 0 {
+			if after := b.nodes.parent(b.batch[i].state); after >= 0 {
 				a.movesLeft[state] = a.movesLeft[b.nodes.Key(after)[0]] + 1
 			}
 			a.Hardest = memory.Append(a.budget, a.Hardest, int32(state))

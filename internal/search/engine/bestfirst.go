@@ -21,7 +21,7 @@ func aStar(s *search) ([]uint64, int64) {
 		halt.With(control.ErrImpossible)
 	}
 	s.reach(o.best)
-	cost := exact(o.node(o.found[0]).pathCost())
+	cost := exact(o.pathCost(o.found[0]))
 	return g.checked(s.reversed(o.pathBack(o.found[0]))), cost
 }
 
@@ -41,7 +41,7 @@ func twoSidedDijkstra(s *search) ([]uint64, int64) {
 		far := sides[near.side.Other()]
 		for i, there := range far.find(near.met[0].keys) {
 			if here := near.improved[i]; there >= 0 {
-				if p := near.nodes.Value(here).pathCost().Plus(far.nodes.Value(there).pathCost()); p.Less(best) {
+				if p := near.nodes.pathCost(here).Plus(far.nodes.pathCost(there)); p.Less(best) {
 					best, meeting[near.side], meeting[far.side] = p, here, there
 				}
 			}

@@ -27,7 +27,7 @@ const (
 type bestFirst struct {
 	*search
 	side     kernel.Side
-	nodes    *visited.Store[searchNode]
+	nodes    nodeTable
 	open     openList
 	estimate kernel.Estimator // may be nil
 
@@ -47,40 +47,27 @@ type bestFirst struct {
 	unpolled  int
 }
 
-type searchNode struct {
-	cost   uint64
-	free   uint32 // and wasTaken
-	parent int32  // -1 at the root
-}
-
-const wasTaken = 1 << 31
-
-var unvisited = searchNode{cost: unreached.Cost}
-
-func (l searchNode) pathCost() kernel.PathCost {
-	return kernel.PathCost{Cost: l.cost, Free: uint64(l.free &^ wasTaken)}
-}
-
 // arrivals are states, each with a way to it.
 type arrivals struct {
 	keys []uint64
-	ways []searchNode
+	ways []way
 }
 
 func (a *arrivals) reset() { a.keys, a.ways = a.keys[:0], a.ways[:0] }
 
 func (s *search) newBestFirst(side kernel.Side, estimate kernel.Estimator) *bestFirst {
-	b := &bestFirst{search: s, side: side, estimate: estimate, nodes: visited.NewStore(s.budget, &s.Space, unvisited), stride: 1}
+	b := &bestFirst{search: s, side: side, estimate: estimate, stride: 1}
+	b.nodes = s.newNodeTable(visited.NewStore, s.budget)
 	b.open.queue = queue{budget: s.budget, inOrder: !s.Weighted && estimate == nil}
 	s.cleanUps = append(s.cleanUps, b.free)
 	roots := slices.Clone(s.allowed(s.ends(side)))
-	b.met[0] = arrivals{roots, slices.Repeat([]searchNode{{parent: -1}}, len(roots)/s.Width)}
+	b.met[0] = arrivals{roots, slices.Repeat([]way{{parent: -1}}, len(roots)/s.Width)}
 	s.Seen.Add(b.relax())
 	return b
 }
 
 func (b *bestFirst) free() {
-	b.nodes.Free()
+	b.nodes.free()
 	b.open.free()
 }
 
@@ -94,7 +81,7 @@ func (b *bestFirst) isGuided() bool { return b.estimate != nil && !b.counting }
 func (b *bestFirst) next() kernel.PathCost {
 	var stale [1]entry
 	for ; b.open.len() > 0; b.open.popUpTo(stale[:0], 1, unreached) {
-		if top := b.open.top(); top.pathCost() == b.nodes.Value(top.state).pathCost() {
+		if top := b.open.top(); top.pathCost() == b.nodes.pathCost(top.state) {
 			return top.priority()
 		}
 	}
@@ -123,8 +110,8 @@ func (b *bestFirst) takeUpTo(w *worker, most int, horizon kernel.PathCost) {
 	}
 	b.nodes.Prefetch(b.numbers)
 	for _, e := range batch {
-		if node := b.nodes.Value(e.state); node.cost == e.cost && node.free == e.free {
-			node.free |= wasTaken
+		if node := b.nodes.Value(e.state); b.nodes.read(node) == e.pathCost() {
+			node.from |= wasTaken
 			batch[kept], b.batchKeys = e, appendKey(b.batchKeys, b.nodes.Key(e.state))
 			kept++
 		}
@@ -164,9 +151,8 @@ func (b *bestFirst) putOff() {
 		if !hasRisen(i, e) {
 			return true
 		}
-		node := b.nodes.Value(e.state)
-		node.free &^= wasTaken
-		b.enqueue(e.state, *node, b.estimates[i])
+		b.nodes.Value(e.state).from &^= wasTaken
+		b.enqueue(e.state, e.pathCost(), b.estimates[i])
 		return false
 	})
 }
@@ -192,7 +178,7 @@ func (b *bestFirst) follow(w *worker, out []arrivals) {
 			to = &out[visited.ShardOf(key)]
 		}
 		to.keys = appendKey(to.keys, key)
-		to.ways = append(to.ways, searchNode{p.Cost, uint32(p.Free), b.name(source.state)})
+		to.ways = append(to.ways, way{p.Cost, uint32(p.Free), b.name(source.state)})
 	}
 }
 
@@ -200,27 +186,25 @@ func (b *bestFirst) follow(w *worker, out []arrivals) {
 func (b *bestFirst) relax() uint64 {
 	met, width, known := &b.met[0], b.Width, b.nodes.Len()
 	b.numbers = b.nodes.Add(b.numbers[:0], met.keys)
-	b.nodes.Prefetch(b.numbers)
-	// Most ways are no cheaper, and a branch on that could not be predicted.
 	keys, ways, numbers, n := met.keys, met.ways[:len(b.numbers)], b.numbers, 0
 	hopeful := slices.Grow(b.improved[:0], len(numbers))[:len(numbers)]
 	for i, state := range numbers {
 		hopeful[n] = int32(i)
-		node := b.nodes.Value(state)
-		n += oneIf(ways[i].cost < node.cost) | oneIf(ways[i].cost == node.cost)&oneIf(ways[i].free < node.free&^wasTaken)
+		n += b.nodes.mayImprove(b.nodes.Value(state), &ways[i])
 	}
 	b.improved, b.reopened, met.keys = hopeful[:0], 0, keys[:0]
 	for _, i := range hopeful[:n] {
-		if way, node := ways[i], b.nodes.Value(numbers[i]); way.pathCost().Less(node.pathCost()) {
-			b.reopened += int(node.free / wasTaken)
-			*node, ways[len(b.improved)] = way, way
+		if way, node := &ways[i], b.nodes.Value(numbers[i]); way.pathCost().Less(b.nodes.read(node)) {
+			b.reopened += int(node.from / wasTaken)
+			b.nodes.write(node, way)
+			ways[len(b.improved)] = *way
 			b.improved, met.keys = append(b.improved, numbers[i]), appendKey(met.keys, keys[int(i)*width:][:width])
 		}
 	}
 	if b.isGuided() && len(b.improved) > 0 {
 		b.estimates = b.estimate(b.estimates[:0], met.keys)
 		for i, state := range b.improved {
-			b.enqueue(state, ways[i], b.estimates[i])
+			b.enqueue(state, ways[i].pathCost(), b.estimates[i])
 		}
 	} else {
 		for i, state := range b.improved {
@@ -230,9 +214,9 @@ func (b *bestFirst) relax() uint64 {
 	return uint64(b.nodes.Len() - known)
 }
 
-func (b *bestFirst) enqueue(state int32, way searchNode, h int64) {
+func (b *bestFirst) enqueue(state int32, p kernel.PathCost, h int64) {
 	if h != kernel.DeadEnd {
-		b.open.push(entry{withEstimate(way.pathCost(), h).Cost, way.cost, way.free, state})
+		b.open.push(entry{withEstimate(p, h).Cost, p.Cost, uint32(p.Free), state})
 	}
 }
 

@@ -108,7 +108,7 @@ func (o *oneSided) dearestFirst() *openList {
 			o.Poll()
 		}
 		if b, number := o.locate(state); int(number) < b.nodes.Len() {
-			if p := b.nodes.Value(number).pathCost(); p.Less(o.best) {
+			if p := b.nodes.pathCost(number); p.Less(o.best) {
 				order.push(entry{o.best.Cost - p.Cost, p.Cost, ^uint32(p.Free), state})
 			}
 		}
@@ -133,10 +133,9 @@ func (k *linker) fill(w *worker, s shards, l *linkBatch) {
 	for shard, b := range s {
 		share := &k.byShard[shard]
 		k.numbers = b.nodes.Find(k.numbers[:0], share.keys)
-		b.nodes.Prefetch(k.numbers)
 		for j, i := range share.moves {
 			number := k.numbers[j]
-			isOptimal := number >= 0 && after(l.states[e.From[i]].pathCost(), e, int(i)) == b.nodes.Value(number).pathCost()
+			isOptimal := number >= 0 && after(l.states[e.From[i]].pathCost(), e, int(i)) == b.nodes.pathCost(number)
 			k.reached[i] = b.name(number) | int32(oneIf(isOptimal)-1)
 		}
 		share.keys, share.moves = share.keys[:0], share.moves[:0]

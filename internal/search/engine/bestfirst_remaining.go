@@ -41,10 +41,10 @@ func (b *bfs) estimator() kernel.Estimator {
 // estimator is the same for a best-first search from the goal, whose tables it takes over.
 func (b *bestFirst) estimator() kernel.Estimator {
 	radius, nodes := b.next(), b.nodes
-	b.nodes = visited.NewStore(b.budget, &b.Space, unvisited)
+	b.nodes = b.newNodeTable(visited.NewStore, b.budget)
 	return byNumber(nodes.Find, b.Width, func(state int32) int64 {
-		if state >= 0 && nodes.Value(state).pathCost().Less(radius) {
-			return nodes.Value(state).pathCost().Bound()
+		if state >= 0 && nodes.pathCost(state).Less(radius) {
+			return nodes.pathCost(state).Bound()
 		}
 		return radius.Bound()
 	})

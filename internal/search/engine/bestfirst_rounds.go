@@ -9,6 +9,7 @@ package engine
 // Sanders, 2003). One that later gets cheaper is expanded again, and a goal must wait until nothing is below it.
 
 import (
+	"math"
 	"slices"
 
 	"github.com/fewest/fewest/internal/search/kernel"
@@ -114,7 +115,7 @@ func (o *oneSided) plan() {
 	most := min(o.widening()+int(o.Expanded.Load()/share), roundWords*(o.taken+1)/(o.words+1), mostSuccessors/max(o.Fanout, 1))
 	o.quota = min(1+most/shardCount, 2*widestBatch)
 	if o.ahead > 0 && o.least.Cost < kernel.TooMuch {
-		o.horizon = kernel.PathCost{Cost: o.least.Cost + o.ahead - 1, Free: wasTaken}
+		o.horizon = kernel.PathCost{Cost: o.least.Cost + o.ahead - 1, Free: math.MaxUint64}
 		if o.CostLimit {
 			o.horizon.Cost = min(o.horizon.Cost, uint64(o.MaxCost))
 		}

@@ -24,7 +24,7 @@ type wideCase struct {
 
 func newWideCase(seed uint64) wideCase {
 	random := rand.New(rand.NewPCG(seed, 15))
-	g := testgraph.New(random, testgraph.Shape{Nodes: 20000, Edges: 60000, MaxCost: []int64{0, 2, 9, 100000}[seed%4]})
+	g := testgraph.New(random, testgraph.Shape{Nodes: 20000, Edges: 60000, MaxCost: []int64{0, 2, 9, 1 << 29}[seed%4]})
 	for g.Avoid = g.Avoid[:len(g.Avoid)/8]; len(g.Layers()) < 10; {
 		g.Start = random.IntN(len(g.Out))
 	}
@@ -72,6 +72,7 @@ func TestSplitSearchesAreOptimalAndTheSameAtAnyWorkerCount(t *testing.T) {
 		var first Result
 		for _, workers := range []int{1, 2 + int(seed)} {
 			p, made := c.form.Tested(c.Graph), &workers
+			p.FreeMoves = seed%3 == 1 // which only changes how costs are stored
 			if seed >= 4 {
 				made = watched(t, c.form.Guided(p, c.estimates))
 			}

@@ -3,6 +3,7 @@ package engine
 import (
 	"math/bits"
 
+	"github.com/fewest/fewest/internal/search/kernel"
 	"github.com/fewest/fewest/internal/search/memory"
 	"github.com/fewest/fewest/internal/search/visited"
 )
@@ -17,9 +18,9 @@ func (s shards) locate(state int32) (*bestFirst, int32) {
 	return s[int(state)&(len(s)-1)], state >> bits.TrailingZeros(uint(len(s)))
 }
 
-func (s shards) node(state int32) searchNode {
+func (s shards) pathCost(state int32) kernel.PathCost {
 	b, number := s.locate(state)
-	return *b.nodes.Value(number)
+	return b.nodes.pathCost(number)
 }
 
 func (s shards) key(state int32) []uint64 {
@@ -37,8 +38,9 @@ func (s shards) numbered() (n int) {
 
 // pathBack returns the keys from a state back to the root.
 func (s shards) pathBack(state int32) (path []uint64) {
-	for ; state >= 0; state = s.node(state).parent {
-		path = append(path, s.key(state)...)
+	for state >= 0 {
+		b, number := s.locate(state)
+		path, state = append(path, b.nodes.Key(number)...), b.nodes.parent(number)
 	}
 	return path
 }
@@ -47,9 +49,10 @@ func (s shards) pathBack(state int32) (path []uint64) {
 func (b *bestFirst) split() shards {
 	parts := make(shards, shardCount)
 	for i := range parts {
+		own := memory.Limited(0) // see account
 		parts[i] = &bestFirst{
-			search: b.search, side: b.side, nodes: visited.NewStoreShard(b.budget, &b.Space, unvisited),
-			open:  openList{queue: queue{budget: memory.Limited(0), inOrder: b.open.queue.inOrder}},
+			search: b.search, side: b.side, nodes: b.newNodeTable(visited.NewStoreShard, own),
+			open:  openList{queue: queue{budget: own, inOrder: b.open.queue.inOrder}},
 			shard: int32(i), stride: shardCount, estimate: b.estimate, counting: b.counting, fBound: b.fBound,
 		}
 		b.cleanUps = append(b.cleanUps, parts[i].free)
@@ -62,10 +65,11 @@ func (b *bestFirst) split() shards {
 	}
 	for state, name := range renamed {
 		part, number := parts.locate(name)
-		node := part.nodes.Value(number)
-		if *node = *b.nodes.Value(int32(state)); node.parent >= 0 {
-			node.parent = renamed[node.parent]
+		p, parent := b.nodes.pathCost(int32(state)), b.nodes.parent(int32(state))
+		if parent >= 0 {
+			parent = renamed[parent]
 		}
+		part.nodes.write(part.nodes.Value(number), &way{p.Cost, uint32(p.Free), parent})
 	}
 	for b.open.len() > 0 {
 		b.batch = b.open.popUpTo(b.batch[:0], widestBatch, unreached)

@@ -48,7 +48,7 @@ func (t *Table) Fill() (control.Stats, error) {
 	return t.search.Do(func() {
 		t.grow(nil)
 		for state := range int32(t.bestFirst.nodes.Len()) {
-			exact(t.bestFirst.nodes.Value(state).pathCost())
+			exact(t.bestFirst.nodes.pathCost(state))
 		}
 	})
 }
@@ -98,9 +98,9 @@ func (t *Table) cheapest(keys []uint64) int32 {
 		if state < 0 {
 			continue
 		}
-		p := t.bestFirst.nodes.Value(state).pathCost()
+		p := t.bestFirst.nodes.pathCost(state)
 		if p != unreached && !t.settled.Less(p) && !t.search.PastMaxCost(p.Bound()) &&
-			(best < 0 || p.Less(t.bestFirst.nodes.Value(best).pathCost())) {
+			(best < 0 || p.Less(t.bestFirst.nodes.pathCost(best))) {
 			best = state
 		}
 	}
@@ -115,7 +115,7 @@ func (t *Table) Solve(keys []uint64) (result Result, err error) {
 		if state < 0 {
 			halt.With(control.ErrImpossible)
 		}
-		p, path := t.bestFirst.nodes.Value(state).pathCost(), t.bestFirst.pathBack(state)
+		p, path := t.bestFirst.nodes.pathCost(state), t.bestFirst.pathBack(state)
 		if t.side == kernel.FromStart {
 			path = t.search.reversed(path)
 		} else {
@@ -128,8 +128,8 @@ func (t *Table) Solve(keys []uint64) (result Result, err error) {
 
 // Cost returns the least cost from the starts to a state, if the table already has it.
 func (t *Table) Cost(key []uint64) (int64, bool) {
-	if state := t.cheapest(key); state >= 0 && t.bestFirst.nodes.Value(state).cost < kernel.TooMuch {
-		return t.bestFirst.nodes.Value(state).pathCost().Bound(), true
+	if state := t.cheapest(key); state >= 0 && t.bestFirst.nodes.pathCost(state).Cost < kernel.TooMuch {
+		return t.bestFirst.nodes.pathCost(state).Bound(), true
 	}
 	return 0, false
 }

@@ -19,10 +19,10 @@ func (d *dfs) descendByCosts(below *level, first int, e *kernel.Edges) {
 		within[n] = int32(i)
 		n += oneIf(total.Less(d.nextFBound))
 	}
-	for _, i := range inMoveOrder(within[:n], e) {
+	for _, i := range d.inMoveOrder(within[:n], e) {
 		parent, key := int32(first)+e.From[i], d.key(e.To, int(i))
 		if p := after(l.nodes[parent].pathCost(), e, int(i)); !d.doublesBack(parent, key, p) {
-			d.offer(below, key, searchNode{p.Cost, uint32(p.Free), parent}, estimates[i])
+			d.offer(below, key, way{p.Cost, uint32(p.Free), parent}, estimates[i])
 		}
 	}
 }
@@ -36,8 +36,8 @@ func (d *dfs) descendByOne(below *level, first int, e *kernel.Edges) {
 		n += oneIf(cost+uint64(max(h, 0)) < next)
 	}
 	sources := d.level(d.depth).keys
-	for _, i := range inMoveOrder(within[:n], e) {
-		node, key := searchNode{cost: cost, parent: int32(first) + e.From[i]}, e.To[int(i)*width:][:width]
+	for _, i := range d.inMoveOrder(within[:n], e) {
+		node, key := way{cost: cost, parent: int32(first) + e.From[i]}, e.To[int(i)*width:][:width]
 		hasRoom := len(below.nodes) < cap(below.nodes) && len(below.keys)+width <= cap(below.keys)
 		switch source := sources[int(node.parent)*width:][:width]; {
 		case source[0] == key[0] && slices.Equal(source, key): // a move that goes nowhere
@@ -88,7 +88,7 @@ func (d *dfs) doublesBack(at int32, to []uint64, p kernel.PathCost) bool {
 	return false
 }
 
-func (d *dfs) offer(l *level, key []uint64, node searchNode, h int64) {
+func (d *dfs) offer(l *level, key []uint64, node way, h int64) {
 	switch total := withEstimate(node.pathCost(), h); {
 	case h == kernel.DeadEnd:
 	case !d.fBound.Less(total):
@@ -115,9 +115,18 @@ func (d *dfs) positions(n int) []int32 {
 }
 
 // inMoveOrder sorts positions in e by their source.
-func inMoveOrder(positions []int32, e *kernel.Edges) []int32 {
-	if !slices.IsSorted(e.From) {
-		slices.SortStableFunc(positions, func(a, b int32) int { return int(e.From[a] - e.From[b]) })
+func (d *dfs) inMoveOrder(positions []int32, e *kernel.Edges) []int32 {
+	if slices.IsSorted(e.From) {
+		return positions
 	}
-	return positions
+	sources := &d.sources
+	sources.From = sources.From[:0]
+	for _, i := range positions {
+		sources.From = append(sources.From, e.From[i])
+	}
+	order, _ := sources.BySource(int(slices.Max(e.From)) + 1)
+	for at, i := range order {
+		order[at] = positions[i]
+	}
+	return order
 }

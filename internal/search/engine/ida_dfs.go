@@ -23,12 +23,13 @@ type dfs struct {
 
 	estimates []int64
 	within    []int32
+	sources   kernel.Edges // of the moves at those positions
 }
 
 // A level is the successors of one batch from the level above.
 type level struct {
 	keys  []uint64
-	nodes []searchNode // a parent is a position in the level above
+	nodes []way // a parent is a position in the level above
 	taken int
 	depth int
 }
@@ -53,7 +54,7 @@ func (d *dfs) begin(fBound kernel.PathCost) {
 	d.fBound, d.nextFBound, d.depth = fBound, unreached, 0
 	root, starts := d.emptyLevel(0), d.allowed(d.Starts)
 	for i, h := range d.estimateAll(starts) {
-		d.offer(root, d.key(starts, i), searchNode{parent: -1}, h)
+		d.offer(root, d.key(starts, i), way{parent: -1}, h)
 	}
 	d.known.sift(root)
 }

@@ -16,6 +16,8 @@ const (
 	// cut from slabs, each with a page for every slabShare so far.
 	recordBits = 11 // of a number, within its page
 	slabShare  = 6
+	// Where memory is ample, a slab is soon large enough for a huge page.
+	hugeWords, ampleBytes = 1 << 18, 1 << 29
 	// A slot for every rank replaces the hash table once one rank in this many is met.
 	rankShare = 8
 	// Keys are looked up so many at a time, and their cache misses overlap.
@@ -112,6 +114,9 @@ func (s *Store[V]) lookUp(dst []int32, keys []uint64, add bool) []int32 {
 			}
 			dst = append(dst, int32(slots[p.at]&^s.tagBits)-1)
 		}
+		if s.byRank { // the caller will want the values
+			s.Prefetch(dst[len(dst)-len(probes):])
+		}
 	}
 	return dst
 }
@@ -167,8 +172,11 @@ func (s *Store[V]) reserve(n int) {
 
 func (s *Store[V]) addSlab(need int) {
 	records := (1 + len(s.pages)/slabShare) << recordBits
-	if s.room < 1<<recordBits {
+	switch {
+	case s.room < 1<<recordBits:
 		records = min(records, max(2*s.room, need, 16))
+	case s.room*s.stride >= hugeWords/2 && s.budget.Limit() >= ampleBytes:
+		records = max(records, (hugeWords/s.stride>>recordBits+1)<<recordBits)
 	}
 	slab := memory.Make[uint64](s.budget, records*s.stride)
 	if 0 < s.room && s.room < 1<<recordBits {
