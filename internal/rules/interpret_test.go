@@ -11,7 +11,7 @@ import (
 // Hanoi's moves are nearly all indexes and comparisons, which have guards.
 func BenchmarkInterpreter(b *testing.B) {
 	source, _ := gallery.Source("hanoi")
-	s, err := script.Load("t.star", nil, &puzzle.Spec{Files: map[string][]byte{"t.star": []byte(source)}})
+	s, err := script.Load("t.star", nil, &puzzle.Spec{Files: map[string][]byte{"t.star": []byte(source)}}, nil)
 	if err != nil {
 		b.Fatal(err)
 	}

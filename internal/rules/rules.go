@@ -50,7 +50,11 @@ type rules struct {
 }
 
 func load(spec *puzzle.Spec) (puzzle.Puzzle, error) {
-	s, err := script.Load(spec.Name, spec.Settings["set"], spec)
+	var shortcut script.Shortcut
+	if !spec.Switch("interpret") {
+		shortcut = backend.NewShortcut()
+	}
+	s, err := script.Load(spec.Name, spec.Settings["set"], spec, shortcut)
 	if err != nil {
 		return nil, err
 	}

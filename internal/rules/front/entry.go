@@ -54,11 +54,9 @@ func (c *compiler) books() []prog.Reg { return []prog.Reg{c.trail, c.out, c.spen
 
 func (c *compiler) recordBytes() int64 { return 8 * int64(prog.RecordKey+c.Layout.Width) }
 
-func (c *compiler) batch(rolled bool) {
-	r, records := &c.regions, int64(prog.MostKeys*(1+len(eval.CallsOf(c.Script, c.role))))
-	if c.role == eval.Moves {
-		records = max(min(mostSteps*4/int64(3+c.Layout.Width), records), mostSteps*prog.Bit(c.Chooses), int64(len(c.Moves))+1)
-	}
+// layOut sets the regions of memory, with room for so many records, and begins the books.
+func (c *compiler) layOut(records int64) {
+	r := &c.regions
 	r.keys = prog.FirstFree
 	r.moves = r.keys + 8*prog.MostKeys*int64(c.Layout.Width)
 	r.state = r.moves + 8*c.moveWords()
@@ -67,13 +65,20 @@ func (c *compiler) batch(rolled bool) {
 	r.decisions = r.trail + trailEntries*trailBytes*prog.Bit(c.needsMemory)
 	r.records = r.decisions + script.MostChoices*decisionBytes*prog.Bit(c.Chooses)
 	r.data, c.stateEnd = r.records+records*c.recordBytes(), r.state
-
-	next, done := c.Var(prog.Range{Hi: prog.MostKeys}), c.Label(prog.Plain)
 	c.top, c.trail, c.out, c.spent, c.fuel = c.Var(addresses), c.Var(addresses), c.Var(addresses), c.Var(prog.Any), c.Var(prog.Any)
-	c.Set(next, c.Load(0, prog.Next, prog.Range{Hi: prog.MostKeys}))
 	c.Set(c.out, c.Const(r.records))
 	c.Set(c.spent, c.Const(0))
 	c.Set(c.trail, c.Const(r.trail))
+}
+
+func (c *compiler) batch(rolled bool) {
+	r, records := &c.regions, int64(prog.MostKeys*(1+len(eval.CallsOf(c.Script, c.role))))
+	if c.role == eval.Moves {
+		records = max(min(mostSteps*4/int64(3+c.Layout.Width), records), mostSteps*prog.Bit(c.Chooses), int64(len(c.Moves))+1)
+	}
+	c.layOut(records)
+	next, done := c.Var(prog.Range{Hi: prog.MostKeys}), c.Label(prog.Plain)
+	c.Set(next, c.Load(0, prog.Next, prog.Range{Hi: prog.MostKeys}))
 	states := c.Loop()
 	from := c.Copy(next)
 	c.Store(0, prog.Next, from)
@@ -282,17 +287,17 @@ func (c *compiler) columns() {
 
 // finish lays out the tables that the code still uses.
 func (c *compiler) finish() *prog.Image {
-	f, places := c.Finish().Linear(), map[*prog.Table]int64{}
+	f, places, r := c.Finish().Linear(), map[*prog.Table]int64{}, c.regions
+	parts, end := [][]int64{c.data}, r.data+8*int64(len(c.data))
 	for i, in := range f.Code {
 		if in.Op != prog.Lookup {
 			continue
 		}
 		if _, laid := places[in.Table]; !laid {
-			places[in.Table], c.data = c.regions.data+8*int64(len(c.data)), append(c.data, in.Table.Values...)
+			places[in.Table], parts, end = end, append(parts, in.Table.Values), end+8*int64(len(in.Table.Values))
 		}
 		f.Code[i].Imm = places[in.Table]
 	}
-	r := c.regions
-	c.data = append(c.data, make([]int64, mostUnrolled)...) // see encodeRow
-	return &prog.Image{Func: f, Data: c.data, Size: r.data + 8*int64(len(c.data)), Width: c.Layout.Width, Keys: r.keys, Records: r.records}
+	data := slices.Concat(append(parts, make([]int64, mostUnrolled))...) // see encodeRow
+	return &prog.Image{Func: f, Data: data, Size: r.data + 8*int64(len(data)), Width: c.Layout.Width, Keys: r.keys, Records: r.records}
 }

@@ -43,11 +43,12 @@ type Compiler struct {
 	domains     map[*state.Domain]*pool
 	costs       []*prog.Table                  // of each move, where it does not pay and where it does
 	definitions map[[2]int32]*resolve.Function // by line and column
+	watched     map[any][]starlark.Value       // while the file is loading
 }
 
 // New returns a compiler.
 func New(s *script.Script) *Compiler {
-	c := &Compiler{s, s.NewFolder(), newPools(), placesOf(s.Layout), map[*state.Domain]*pool{}, nil, map[[2]int32]*resolve.Function{}}
+	c := &Compiler{s, s.NewFolder(), newPools(), placesOf(s.Layout), map[*state.Domain]*pool{}, nil, map[[2]int32]*resolve.Function{}, nil}
 	syntax.Walk(s.Tree, func(node syntax.Node) bool {
 		var fn any
 		switch node := node.(type) {
@@ -202,7 +203,11 @@ type scope struct {
 
 func (c *Compiler) passes(role eval.Role, flat bool, write func(*compiler)) (last *compiler, why Gap) {
 	learnt := &facts{units: map[any]*unit{}, pairs: c.Mixed || !slices.ContainsFunc(c.Layout.Fields, func(f state.Field) bool { return f.Has(state.Tuple) })}
-	for ; learnt.pass < mostPasses; learnt.pass++ {
+	return c.resume(learnt, role, flat, write)
+}
+
+func (c *Compiler) resume(learnt *facts, role eval.Role, flat bool, write func(*compiler)) (last *compiler, why Gap) {
+	for end := learnt.pass + mostPasses; learnt.pass < end; learnt.pass++ {
 		last = &compiler{
 			Compiler: c, Builder: prog.NewBuilder(c.pools.Tables), facts: learnt, role: role, flat: flat, gaps: map[*script.Call]Gap{},
 			iterables: map[any]bool{}, uses: map[any]use{}, decoded: map[constant][]prog.Reg{}, inState: map[*class]bool{}, laidOut: map[string]*prog.Table{},

@@ -110,7 +110,10 @@ func (c *compiler) admit(k *class, s *shape) {
 	if k = k.root(); k.domain != nil && !k.ordered {
 		return
 	}
-	s = c.stored(s)
+	if s = c.stored(s); k.item.isStale() {
+		k.item, k.seen, k.growths, c.dirty = &shape{}, nil, 0, true
+		c.probing = slices.DeleteFunc(c.probing, func(other *class) bool { return other == k })
+	}
 	if k.seen != nil {
 		k.seen = c.join(k.seen, s)
 	}
@@ -127,6 +130,11 @@ func (c *compiler) admit(k *class, s *shape) {
 	if k.probed = c.pass + 1; k.seen == nil && k.probes < mostProbes {
 		k.seen, k.probes, c.probing = joined, k.probes+1, append(c.probing, k)
 	}
+}
+
+// isStale reports whether a shape has a set as bits that has since had to become a list.
+func (s *shape) isStale() bool {
+	return s.kind == ofBitSet && s.class.root().ordered || slices.ContainsFunc(s.parts, (*shape).isStale)
 }
 
 const mostProbes = 2

@@ -134,6 +134,9 @@ func (c *compiler) lift(v starlark.Value) value {
 	case starlark.Bool:
 		return c.truthOf(bool(v))
 	}
+	if c.watched != nil {
+		c.watch(v)
+	}
 	return constant{among: c.pools.single(v)}
 }
 

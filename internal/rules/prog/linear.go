@@ -52,7 +52,7 @@ const JumpUnless = EndLoop + 1
 
 // Linear returns f with its edges put in line, and with no code or label that is never reached.
 func (f *Func) Linear() *Func {
-	l := &liner{Func: Func{Constants: f.Constants, Regs: f.Regs, Labels: slices.Clone(f.Labels)}, jumps: map[int64]int{}, reached: true}
+	l := &liner{Func: Func{Code: make([]Instr, 0, len(f.Code)*5/4), Constants: f.Constants, Regs: f.Regs, Labels: slices.Clone(f.Labels)}, jumps: map[int64]int{}, reached: true}
 	l.add(f.Code)
 	return &l.Func
 }

@@ -48,6 +48,9 @@ func (ts *Tables) after(t, first *Table) *Table {
 // Tables up to this long are looked through for a pattern at each use.
 const shortTable = 64
 
+// Two lookups become one, unless that makes a longer table than this of a short one.
+const longestComposed = 1 << 10
+
 // Lookup returns an entry of a table. The index must be within it.
 func (b *Builder) Lookup(t *Table, index Reg) Reg {
 	within := b.Range(index).Meet(Range{0, int64(len(t.Values) - 1)})
@@ -66,7 +69,7 @@ func (b *Builder) Lookup(t *Table, index Reg) Reg {
 			return entry
 		}
 	}
-	if def := b.regs[index].expression; def.op == Lookup {
+	if def := b.regs[index].expression; def.op == Lookup && len(def.table.Values) <= max(longestComposed, len(t.Values)) {
 		t, index = b.tables.after(t, def.table), def.a
 	}
 	return b.compute(expression{op: Lookup, a: index, table: t}, r)

@@ -35,6 +35,7 @@ func guardedBuiltins() starlark.StringDict {
 	for _, name := range []string{"sized", "printed", "key", "factor"} {
 		all[guardPrefix+name] = starlark.NewBuiltin(name, runGuard)
 	}
+	all[guardPrefix+"offer"], all[guardPrefix+"result"] = starlark.NewBuiltin("offer", runShortcut), starlark.NewBuiltin("result", runShortcut)
 	for op, as := range comparisons {
 		all[guardPrefix+op.String()] = starlark.NewBuiltin(op.String(),
 			func(t *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, _ []starlark.Tuple) (starlark.Value, error) {

@@ -58,6 +58,8 @@ func (r *rewriter) guard(node syntax.Node) {
 		r.guardComparison(node)
 	case *syntax.AssignStmt:
 		r.guardOperand(node.Op, &node.RHS)
+	case *syntax.DefStmt:
+		r.offer(node)
 	case *syntax.WhileStmt:
 		// Only some instructions have a line, and "while True: pass" has none to be stopped at.
 		if name, ok := node.Cond.(*syntax.Ident); ok && name.Name == "True" {

@@ -82,8 +82,8 @@ type Surroundings interface {
 	Notice(format string, args ...any)
 }
 
-// Load runs a rule file, with settings of the form NAME=VALUE for its params.
-func Load(name string, settings []string, around Surroundings) (*Script, error) {
+// Load runs a rule file, with settings of the form NAME=VALUE for its params. The shortcut may be nil.
+func Load(name string, settings []string, around Surroundings, shortcut Shortcut) (*Script, error) {
 	source, err := around.Text(name)
 	if err != nil {
 		return nil, err
@@ -98,7 +98,7 @@ func Load(name string, settings []string, around Surroundings) (*Script, error) 
 		return nil, err
 	}
 	s.Predeclared = d.builtins()
-	if err := s.run(source); err != nil {
+	if err := s.run(source, shortcut); err != nil {
 		if bad, ok := errors.AsType[settingError](err); ok {
 			return nil, bad
 		}
@@ -138,7 +138,7 @@ func (s *Script) Identify(w io.Writer) (title string) {
 	return title
 }
 
-func (s *Script) run(source string) (err error) {
+func (s *Script) run(source string, shortcut Shortcut) (err error) {
 	if err := checkWords(source); err != nil {
 		return err
 	}
@@ -157,6 +157,7 @@ func (s *Script) run(source string) (err error) {
 		s.notify(habit.Error())
 	}
 	thread := s.newThread(context.Background())
+	thread.shortcuts = shortcuts{shortcut: shortcut, heats: map[syntax.Position]*heat{}}
 	thread.begin(loadAllowance)
 	s.Globals, err = program.Init(thread.Thread, s.Predeclared)
 	maps.DeleteFunc(s.Globals, func(name string, _ starlark.Value) bool { return strings.HasPrefix(name, guardPrefix) })

@@ -57,6 +57,7 @@ type thread struct {
 	ctx       context.Context
 	allowance allowance
 	attempt
+	shortcuts
 
 	script *Script
 	right  comparand // the one in use

@@ -39,7 +39,7 @@ func TestWhatFieldsPassFor(t *testing.T) {
 		{`s.d["j"] = []`, `is outside its domain, a dict with the keys ["k"]`},
 	} {
 		source := tuplesHead + c[0] + "\nmove('it', it)"
-		s, err := script.Load("t.star", nil, &puzzle.Spec{Files: map[string][]byte{"t.star": []byte(source)}})
+		s, err := script.Load("t.star", nil, &puzzle.Spec{Files: map[string][]byte{"t.star": []byte(source)}}, nil)
 		if err != nil {
 			t.Fatal(err)
 		}

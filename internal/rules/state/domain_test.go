@@ -66,7 +66,7 @@ func randomSampler(random *rand.Rand, depth int, hashable bool) sampler {
 
 func load(t *testing.T, source string) *script.Script {
 	t.Helper()
-	s, err := script.Load("t.star", nil, &puzzle.Spec{Files: map[string][]byte{"t.star": []byte(source)}})
+	s, err := script.Load("t.star", nil, &puzzle.Spec{Files: map[string][]byte{"t.star": []byte(source)}}, nil)
 	if err != nil {
 		t.Fatalf("%v in\n%s", err, source)
 	}
