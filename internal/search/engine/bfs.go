@@ -14,7 +14,7 @@ import (
 const hubMoves = 16
 
 // layeredBFS applies wherever every move costs 1. It stores the states nearer
-// than the goal, and expands each of them at most twice.
+// than the goal, and may expand them again to find the path.
 func layeredBFS(s *search) ([]uint64, int64) {
 	s.Engine = "bfs"
 	// A replay would prove nothing of moves that have each been made.
