@@ -2,6 +2,7 @@ package amd64
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/fewest/fewest/internal/rules/prog"
@@ -62,7 +63,8 @@ func (w *flow) worth(v value, life []span) (worth float32) {
 	for _, s := range life {
 		length += s.to - s.from
 	}
-	return worth / float32(length)
+	// By length alone, brief values on a loop's rare paths would crowd out its counter.
+	return worth / float32(math.Sqrt(float64(length)))
 }
 
 // hints appends the registers that would save a move, since most instructions overwrite their first operand.

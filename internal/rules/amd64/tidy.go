@@ -10,6 +10,7 @@ func (f *function) tidy() {
 	f.propagateCopies()
 	f.prune()
 	f.moveColdCode()
+	f.threadJumps()
 }
 
 // propagateCopies reads the original in place of each copy that is always the same as it.
@@ -60,6 +61,41 @@ func (f *function) prune() {
 		next = in
 	}
 	f.code = slices.DeleteFunc(f.code, func(in instr) bool { return in.op == opNone })
+}
+
+// threadJumps sends a jump that lands on another straight on, and turns a test that only skips a jump about.
+func (f *function) threadJumps() {
+	onward, to := make([]int32, f.labels), int32(-1)
+	for _, in := range slices.Backward(f.code) {
+		switch in.op {
+		case prog.Jump:
+			to = in.imm
+		case prog.Mark:
+			if onward[in.imm] = to; to < 0 {
+				onward[in.imm] = in.imm
+			}
+		default:
+			to = -1
+		}
+	}
+	jumps := make([]int, f.labels)
+	for i := range f.code {
+		if in := &f.code[i]; in.op == prog.Jump || in.op == prog.JumpIf {
+			in.imm = onward[onward[onward[in.imm]]]
+			jumps[in.imm]++
+		}
+	}
+	code := f.code[:1]
+	for _, in := range f.code[1:] {
+		switch n := len(code); {
+		case in.op == prog.Mark && jumps[in.imm] == 0, in.op != prog.Mark && !code[n-1].goesOn():
+		case in.op == prog.Mark && n > 2 && code[n-1].op == prog.Jump && code[n-2].op == prog.JumpIf && code[n-2].imm == in.imm:
+			code[n-2].imm, code[n-2].test, code[n-1] = code[n-1].imm, code[n-2].not(), in
+		default:
+			code = append(code, in)
+		}
+	}
+	f.code = code
 }
 
 // moveColdCode puts the paths that bail after all the rest.
