@@ -12,17 +12,25 @@ import (
 // It stores every state whose cost and estimate come to less than the optimum,
 // and their successors.
 func aStar(s *search) ([]uint64, int64) {
+	_, path, cost := s.seekBestFirst(false)
+	return path, cost
+}
+
+// seekBestFirst is aStar. With no estimate it can go on to all the optimal goals, and so be a counting pass too.
+func (s *search) seekBestFirst(counting bool) (o *oneSided, path []uint64, cost int64) {
 	if s.Engine = "astar"; s.Heuristic == nil {
 		s.Engine = "dijkstra"
 	}
 	g := s.newGuide(false, math.MaxUint64)
-	o := s.newOneSided(s.newBestFirst(kernel.FromStart, g.estimate), s.Heuristic)
+	b := s.newBestFirst(kernel.FromStart, g.estimate)
+	b.counting, b.fBound = counting, math.MaxUint64
+	o = s.newOneSided(b, s.Heuristic)
 	if o.seek(g.keepUp); len(o.found) == 0 {
 		halt.With(control.ErrImpossible)
 	}
 	s.reach(o.best)
-	cost := exact(o.pathCost(o.found[0]))
-	return g.checked(s.reversed(o.pathBack(o.found[0]))), cost
+	cost = exact(o.pathCost(o.found[0]))
+	return o, g.checked(s.reversed(o.pathBack(o.found[0]))), cost
 }
 
 // twoSidedDijkstra applies where moves with costs can be followed backwards

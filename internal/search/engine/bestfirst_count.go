@@ -39,9 +39,16 @@ func SolveAll(ctx context.Context, p *kernel.Problem, opt control.Options) (*Sol
 		s.assume(kernel.Admissible)
 	}
 	stats, err := s.Do(func() {
-		all.Path, all.Cost = solve(s)
-		all.Solved, s.Bound = true, all.Cost
-		all.link(s.regrow(all.Result))
+		var o *oneSided
+		if p.Heuristic == nil && settled(p, opt.Strategy) == control.AStar {
+			o, all.Path, all.Cost = s.seekBestFirst(true)
+		} else {
+			all.Path, all.Cost = solve(s)
+		}
+		if all.Solved, s.Bound = true, all.Cost; o == nil {
+			o = s.regrow(all.Result)
+		}
+		all.link(o)
 	})
 	if s.cleanUp(); err != nil {
 		return &Solutions{Result: Result{Stats: stats}, Solved: all.Solved}, err

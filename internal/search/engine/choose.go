@@ -38,9 +38,7 @@ type solver func(*search) (path []uint64, cost int64)
 
 // choose picks the engine. It looks at the problem alone, never at the machine.
 func choose(p *kernel.Problem, strategy control.Strategy) (solver, error) {
-	if strategy.IsAuto() {
-		strategy = bestStrategy(p)
-	}
+	strategy = settled(p, strategy)
 	switch oneSided := whyOneSided(p); {
 	case strategy == control.BFS && p.Weighted:
 		return nil, &control.StrategyError{Strategy: strategy, Why: "it counts moves, and these have costs; astar finds the least cost"}
@@ -60,9 +58,12 @@ func choose(p *kernel.Problem, strategy control.Strategy) (solver, error) {
 	return nil, &control.StrategyError{Strategy: strategy, Why: "there is no such strategy"}
 }
 
-func bestStrategy(p *kernel.Problem) control.Strategy {
+// settled returns the strategy that was asked for, or else the best.
+func settled(p *kernel.Problem, asked control.Strategy) control.Strategy {
 	twoSided, guided := whyOneSided(p) == "", p.Heuristic != nil
 	switch {
+	case !asked.IsAuto():
+		return asked
 	case twoSided && (!guided || !p.Weighted && isTiny(p)):
 		return control.Bidirectional
 	case guided && p.Treelike:

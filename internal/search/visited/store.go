@@ -2,7 +2,6 @@ package visited
 
 import (
 	"math/bits"
-	"runtime"
 	"slices"
 	"unsafe"
 
@@ -20,12 +19,12 @@ const (
 	hugeWords, ampleBytes = 1 << 18, 1 << 29
 	// A slot for every rank replaces the hash table once one rank in this many is met.
 	rankShare = 8
-	// Keys are looked up so many at a time, and their cache misses overlap.
-	lookUps = 64
+	// Keys are looked up so many at a time, while the slots of the next are loaded.
+	lookUps = 32
 )
 
 // A Store numbers keys as an Index does, and keeps a value in the same cache line as each.
-// It is for searches that fill the memory: a key takes 5 to 11 bytes of table, and to grow
+// It is for searches that fill the memory: a key takes 6 to 13 bytes of table, and to grow
 // takes no more than to have grown. V must hold no pointers.
 type Store[V any] struct {
 	budget        *memory.Budget
@@ -64,13 +63,15 @@ func (s *Store[V]) word(number int32, i int) *uint64 {
 
 // Prefetch starts to load the records with some numbers, so that the cache misses overlap. It takes -1 for 0.
 func (s *Store[V]) Prefetch(numbers []int32) {
-	var read uint64
-	if s.count > cachedWords/8 {
-		for _, number := range numbers {
-			read += *s.word(max(number, 0), s.width)
+	var addresses [lookUps]*uint64
+	for s.count > cachedWords/8 && len(numbers) > 0 {
+		some := addresses[:min(len(numbers), lookUps)]
+		for i := range some {
+			some[i] = s.word(max(numbers[i], 0), s.width)
 		}
+		fetch(some)
+		numbers = numbers[len(some):]
 	}
-	runtime.KeepAlive(read)
 }
 
 // Add appends the number of each of keys, giving the next number to each new one.
@@ -91,9 +92,11 @@ func (s *Store[V]) Find(dst []int32, keys []uint64) []int32 {
 type probe struct{ at, tag uint32 }
 
 func (s *Store[V]) lookUp(dst []int32, keys []uint64, add bool) []int32 {
-	var scratch [lookUps]probe
-	for width, slots := s.width, s.slots; len(keys) > 0; {
-		probes := s.locate(scratch[:0], keys)
+	var scratch [2][lookUps]probe
+	width, slots, coming, spare := s.width, s.slots, s.locate(scratch[0][:0], keys), scratch[1][:0]
+	for len(coming) > 0 {
+		probes := coming
+		coming, spare = s.locate(spare, keys[len(probes)*width:]), probes[:0]
 		if len(slots) > cachedWords && !s.byRank {
 			s.approach(probes)
 		}
@@ -133,14 +136,12 @@ func (s *Store[V]) home(key []uint64) probe {
 
 // locate fills probes for the first of keys, and starts to load their slots.
 func (s *Store[V]) locate(probes []probe, keys []uint64) []probe {
-	var read uint32
+	var addresses [lookUps]*uint64
 	for ; len(keys) > 0 && len(probes) < cap(probes); keys = keys[s.width:] {
-		probes = append(probes, s.home(keys[:s.width]))
+		p := s.home(keys[:s.width])
+		addresses[len(probes)], probes = (*uint64)(unsafe.Pointer(&s.slots[p.at&^1])), append(probes, p)
 	}
-	for _, p := range probes {
-		read += s.slots[p.at]
-	}
-	runtime.KeepAlive(read)
+	fetch(addresses[:len(probes)])
 	return probes
 }
 
@@ -165,7 +166,7 @@ func (s *Store[V]) reserve(n int) {
 	for s.room < need {
 		s.addSlab(need)
 	}
-	if !s.byRank && 4*need > 3*len(s.slots) {
+	if !s.byRank && 8*need > 5*len(s.slots) {
 		s.rebuild(need)
 	}
 }
@@ -192,10 +193,10 @@ func (s *Store[V]) addSlab(need int) {
 
 // rebuild makes a larger table from the records, so the old one can go first.
 func (s *Store[V]) rebuild(need int) {
-	size := max(leastSlots, 1<<bits.Len(uint(need+need/3)))
+	size := max(leastSlots, 1<<bits.Len(uint(need*8/5)))
 	tagBits, byRank := ^uint32(size-1), s.ranks > 0 && s.ranks <= min(rankShare*uint64(need), 1<<32)
 	if byRank {
-		size, tagBits = int(s.ranks), 0
+		size, tagBits = int(s.ranks+s.ranks%2), 0
 	}
 	if !s.budget.Fits(4 * int64(size-len(s.slots))) {
 		halt.With(memory.ErrFull) // while the store can still be read
