@@ -2,7 +2,9 @@ package rules
 
 import (
 	"context"
+	"fmt"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -71,6 +73,18 @@ func tryFile(t *testing.T, source string, set ...string) *trial {
 	return tr
 }
 
+var whileLine = regexp.MustCompile(`(?m)^( *)while ([^:#\n]+):`)
+
+// bounded has each while loop fail after a few turns, if it can. One that never ends is stopped anyway, but too late for a fuzzer.
+func bounded(source string) (string, bool) {
+	loops := 0
+	source = whileLine.ReplaceAllStringFunc(source, func(line string) string {
+		loops++
+		return whileLine.ReplaceAllString(line, fmt.Sprintf("${1}turns%d = [0]\n${1}while turn(turns%[1]d) and ($2):", loops))
+	})
+	return "def turn(turns):\n  turns[0] += 1\n  return turns[0] < 12 or fail()\n" + source, strings.Count(source, "while") == loops
+}
+
 func FuzzSource(f *testing.F) {
 	for _, rest := range []string{
 		"def f(s, i):\n  require(s.l[i] < 2)\n  s.l[i] += 1\n  s.a = s.a // -2 % 3\nmove('m', f, 1, cost = 0.5)\ngoal(a = 1)",
@@ -78,12 +92,15 @@ func FuzzSource(f *testing.F) {
 		"D = {'x': 1, None: 2}\ngoal(lambda s: D.get(s.w, 0) in s.l[s.a:])\nestimate(lambda s: max([x << 1 for x in s.l if x]))",
 		"def f(s, *r, **k):\n  s.l = sorted(s.l, key = lambda x: -x)\ncanonical(f)\nforbid(lambda s: '%d' % s.a == str(s.w) or ~s.a & 1)",
 		"def outer():\n  def inner(s): return inner\n  return inner\ngoal(outer())",
+		"def f(s, by):\n  while s.a in range(4) and s.l[s.a % 3]:\n    s.a += by\n    if s.w: continue\n    s.l[0] = 0\n[move(str(by), f, by) for by in range(-4, 5)]",
+		"def f(s):\n  seen, todo = set(), [s.a % 3]\n  while todo:\n    at = todo.pop()\n    if at not in seen:\n      seen.add(at)\n      todo += [s.p[at], s.l[at]]\n" +
+			"  s.a = choose(sorted(seen))\nmove('m', f)",
 	} {
 		f.Add(fuzzedHead + rest)
 	}
 	f.Fuzz(func(t *testing.T, source string) {
-		// A loop that never ends is stopped, but too late for a fuzzer.
-		if strings.Contains(source, "while") {
+		source, ok := bounded(source)
+		if !ok {
 			return
 		}
 		if tr := tryFile(t, source); tr != nil {
