@@ -20,6 +20,7 @@ var groups = []group{
 	{"real", realColumns, realProblems},
 	{"rules", columns, rules},
 	{"core", columns, core},
+	{"cores", coreColumns, cores},
 	{"family", columns, family},
 	{"korf", columns, korf},
 	{"peers", peerColumns, peers},

@@ -28,7 +28,7 @@ const (
 	// A worker is added only where the budget has this much room for each word of a key.
 	workerBytes = 8 << 20
 	// The workers' tables have this many slots for each state in the last round,
-	// up to mostSlots in all, and take up to one part in tableShare of the room.
+	// up to mostSlots each, and take up to one part in tableShare of the room.
 	slotsEach  = 4
 	mostSlots  = 1 << 20
 	tableShare = 8
@@ -72,7 +72,7 @@ func (ida *deepening) finishInParallel() *arrival {
 	ida.growSplitFrontier()
 	upper, workers := ida.top.levels[:ida.top.depth+1], len(ida.dfsWorkers)
 	s := newSubtrees(upper[len(upper)-1], workers*subtreesEach)
-	slots := min(int64(slotsEach*ida.lastRound), int64(mostSlots/ida.Width), ida.budget.Room()/int64(tableShare*8*(1+ida.Width)))
+	slots := min(int64(slotsEach*ida.lastRound), int64(workers*mostSlots/ida.Width), ida.budget.Room()/int64(tableShare*8*(1+ida.Width)))
 	for _, d := range ida.dfsWorkers {
 		d.fBound, d.nextFBound = ida.top.fBound, ida.top.nextFBound
 		d.upper, d.depth, d.subtree = append(d.upper[:0], upper...), -1, -1
