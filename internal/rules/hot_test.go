@@ -35,6 +35,7 @@ func loadHot(source string, shortcut script.Shortcut) (out string, compiled int)
 
 func TestLongCallsMeanTheSameCompiledAsAFileLoads(t *testing.T) {
 	const frame = `GRID, T = ["#######", "#a.b..#", "#.##.c#", "#######"], [[3, 1], [4, 1], [5, 9]]
+ALL = [0, 1, 2, 3]
 def f(n, extra = 2):
     while extra: extra -= 1
     %s
@@ -82,6 +83,21 @@ for n in range(4):
 	}
 }
 
+func TestALongCallSeesACapturedVariableChange(t *testing.T) {
+	got, compiled := loadHot(`def outer():
+    def inner():
+        n = 0
+        while n < limit: n += 1
+        return n
+    found = []
+    for limit in range(4): found.append(inner() + wait() % 2)
+    return found
+OUT = outer()`, backend.NewShortcut())
+	if got != "[0, 1, 2, 3]" || compiled != 3 {
+		t.Errorf("got %s, with %d calls compiled", got, compiled)
+	}
+}
+
 // The generator's functions have variables where they expect the fields of the state.
 func TestRandomLongCallsMeanTheSameCompiled(t *testing.T) {
 	calls := 0
@@ -95,7 +111,7 @@ func TestRandomLongCallsMeanTheSameCompiled(t *testing.T) {
     s.a, s.b, s.c, s.f, s.w, s.n, s.t, s.m, s.huge = n % 5, n % 7 - 3, 2, n > 4, "abc"[n % 3], 5, W[n % 4], n % 4, n
     s.l, s.g, s.p, s.wide = [n % 4, 1, 2], [[0, 3, n % 3], [1, 1, 0]], [2, 0, 3, 1], [n, 7]
 `, 1)
-		source = field.ReplaceAllString(source, "s_") + "OUT = [f1(n + wait() % 2) for n in [3, 10, 25, 13]]\n"
+		source = field.ReplaceAllString(source, "s_") + g.oneOf("", "ALL = [25, 3, 13, 10]\n") + "OUT = [f1(n + wait() % 2) for n in [3, 10, 25, 13]]\n"
 		want, _ := loadHot(source, nil)
 		got, compiled := loadHot(source, backend.NewShortcut())
 		if calls += compiled; got != want {

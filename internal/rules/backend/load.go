@@ -1,8 +1,6 @@
 package backend
 
 import (
-	"time"
-
 	"go.starlark.net/starlark"
 
 	"github.com/fewest/fewest/internal/rules/front"
@@ -11,39 +9,28 @@ import (
 	"github.com/fewest/fewest/internal/rules/vm"
 )
 
-// The VM takes about this long for a unit of fuel.
-const toBurn = 5 * time.Nanosecond
+// Compiled code looks through a dict item by item, so with a large one it is no quicker than the interpreter.
+const mostFuelToAStep = 10
 
 // NewShortcut returns what compiles the long calls that one file makes as it loads.
 func NewShortcut() script.Shortcut {
-	var (
-		applier front.Applier
-		fuel    int64 = script.LongCall // that the last call burnt
-	)
-	run := func(image *prog.Image) []int64 {
-		machine := newMachine(image, time.Duration(fuel)*toBurn)
-		machine.Run()
-		return machine.Memory()
-	}
+	applier := front.Applier{NewMachine: newMachine}
 	return func(call script.HotCall) (result starlark.Value, again bool) {
 		defer func() {
 			// The interpreter can still do the job, so a fault in the compiler costs only speed.
 			if recover() != nil {
-				applier = front.Applier{}
+				applier = front.Applier{NewMachine: newMachine}
 			}
 		}()
-		result, fuel = applier.Apply(call, run)
-		return result, result != nil && fuel >= script.LongCall/2
+		result, fuel := applier.Apply(call)
+		return result, result != nil && fuel >= script.LongCall/2 && uint64(fuel) <= mostFuelToAStep*call.Steps
 	}
 }
 
-// newMachine returns the quicker for a job that would take the VM so long.
-func newMachine(image *prog.Image, job time.Duration) prog.Machine {
-	if job > toBeginNative+time.Duration(len(image.Code))*toAssemble {
-		if native, err := compileNative(image); err == nil {
-			if machine, err := native.NewMachine(); err == nil {
-				return machine
-			}
+func newMachine(image *prog.Image) prog.Machine {
+	if native, err := compileNative(image); err == nil {
+		if machine, err := native.NewMachine(); err == nil {
+			return machine
 		}
 	}
 	return vm.New(image).NewMachine()

@@ -174,7 +174,7 @@ func (c *compiler) closureOf(made *starlark.Function) *closure {
 	}
 	for i := range made.NumFreeVars() {
 		captured := c.newCell()
-		if _, v := made.FreeVar(i); v != nil {
+		if v := c.relyOn(func() starlark.Value { _, v := made.FreeVar(i); return v }); v != nil {
 			captured.value = c.lift(v)
 		}
 		fn.free = append(fn.free, captured)

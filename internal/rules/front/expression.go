@@ -163,7 +163,7 @@ func (c *compiler) read(name *syntax.Ident) value {
 	case scope == resolve.Predeclared && c.frame.inPrelude:
 		return intrinsic(name.Name)
 	case scope == resolve.Global:
-		v = c.Globals[name.Name]
+		v = c.relyOn(func() starlark.Value { return c.Globals[name.Name] })
 	case scope == resolve.Predeclared || scope == resolve.Universal:
 		if v = c.Predeclared[name.Name]; v == nil {
 			v = starlark.Universe[name.Name]

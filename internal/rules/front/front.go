@@ -167,6 +167,8 @@ type compiler struct {
 	begun           int // stretches
 	arenasUsed      int64
 
+	bindings []func() bool // whether each variable that it has read is as it was
+
 	invocation
 	gaps     map[*script.Call]Gap
 	fallible bool
@@ -207,9 +209,10 @@ func (c *Compiler) passes(role eval.Role, flat bool, write func(*compiler)) (las
 }
 
 func (c *Compiler) resume(learnt *facts, role eval.Role, flat bool, write func(*compiler)) (last *compiler, why Gap) {
+	builder := prog.NewBuilder(c.pools.Tables)
 	for end := learnt.pass + mostPasses; learnt.pass < end; learnt.pass++ {
 		last = &compiler{
-			Compiler: c, Builder: prog.NewBuilder(c.pools.Tables), facts: learnt, role: role, flat: flat, gaps: map[*script.Call]Gap{},
+			Compiler: c, Builder: builder, facts: learnt, role: role, flat: flat, gaps: map[*script.Call]Gap{},
 			iterables: map[any]bool{}, uses: map[any]use{}, decoded: map[constant][]prog.Reg{}, inState: map[*class]bool{}, laidOut: map[string]*prog.Table{},
 			entries: map[*class][]entry{}, unpacked: map[int64]prog.Reg{}, loaded: map[*class]bool{}, keyReads: map[*class]int{},
 			scope: scope{frame: &frame{closure: &closure{}, site: &learnt.root}, copies: 1},
@@ -218,6 +221,7 @@ func (c *Compiler) resume(learnt *facts, role eval.Role, flat bool, write func(*
 		if why := last.attempt(write); why != "" || !last.dirty {
 			return last, Gap{last.line, why}
 		}
+		builder = builder.Renew()
 	}
 	return nil, Gap{What: "code whose types take so long to settle"}
 }

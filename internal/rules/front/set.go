@@ -9,16 +9,16 @@ import (
 	"github.com/fewest/fewest/internal/rules/prog"
 )
 
-// A set is bits if its items could be at most this many.
-const mostBits = 1 << 15
+// A set is bits if its items could be at most this many. As a file loads, sets are few and large.
+const mostBits, mostLoadBits = 1 << 15, 1 << 20
 
-// count returns how many values a shape has, or more than mostBits if they cannot be numbered.
+// count returns how many values a shape has, or more than mostLoadBits if they cannot be numbered.
 func (s *shape) count() int64 {
 	switch s.kind {
 	case nothing:
 		return 0
 	case ofInteger:
-		return min(s.Size(), mostBits+1)
+		return min(s.Size(), mostLoadBits+1)
 	case ofBoolean:
 		return 2
 	case ofConstant:
@@ -26,11 +26,11 @@ func (s *shape) count() int64 {
 	case ofTuple:
 		n := int64(1)
 		for _, part := range s.parts {
-			n = min(n*part.count(), mostBits+1)
+			n = min(n*part.count(), mostLoadBits+1)
 		}
 		return n
 	}
-	return mostBits + 1
+	return mostLoadBits + 1
 }
 
 // hasFloats reports whether two of a shape's values may be equal, as 1 and 1.0 are.
@@ -83,10 +83,14 @@ func (c *compiler) admitToSet(k *class, s *shape) {
 	if k.domain != nil {
 		return
 	}
-	if s.hasFloats() || s.count() > mostBits && (len(c.probing) == 0 || s.kind > ofTuple) {
+	most := int64(mostBits)
+	if c.watched != nil {
+		most = mostLoadBits
+	}
+	if s.hasFloats() || s.count() > most && (len(c.probing) == 0 || s.kind > ofTuple) {
 		panic(asList)
 	}
-	if c.admit(k, s); k.root().item.count() > mostBits && k.root().seen == nil {
+	if c.admit(k, s); k.root().item.count() > most && k.root().seen == nil {
 		panic(asList)
 	}
 }

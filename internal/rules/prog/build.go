@@ -47,6 +47,17 @@ func NewBuilder(tables *Tables) *Builder {
 	return b
 }
 
+// Renew returns a builder with no code. It takes over the room of b, which cannot be used again.
+func (b *Builder) Renew() *Builder {
+	clear(b.consts)
+	clear(b.known)
+	clear(b.sums)
+	b.Truncate(0)
+	fresh := &Builder{code: b.code, regs: b.regs[:0], consts: b.consts, known: b.known, sums: b.sums, learnt: b.learnt[:0], tables: b.tables, era: 1}
+	fresh.Const(0)
+	return fresh
+}
+
 // Written returns how many instructions have been made, those dropped since included.
 func (b *Builder) Written() int { return b.written }
 

@@ -4,15 +4,13 @@ package script
 // loops that is called again and again, and takes long each time, is offered to the compiler.
 
 import (
-	"slices"
-
 	"go.starlark.net/resolve"
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
 )
 
 const (
-	// LongCall is how many steps a call must take to be worth compiling for its own arguments.
+	// LongCall is how many steps a call must take to be worth compiling.
 	LongCall = 40_000
 	// The first compiling takes about as long as this many steps.
 	firstCompiling = 300_000
@@ -23,6 +21,8 @@ type HotCall struct {
 	*Script // so far
 	Fn      *starlark.Function
 	Args    starlark.Tuple // one for each parameter
+	Earlier starlark.Tuple // those of its last call
+	Steps   uint64         // that its last interpreted call took, at most
 	Callers []*starlark.Function
 }
 
@@ -33,8 +33,10 @@ type Shortcut func(HotCall) (result starlark.Value, again bool)
 // A heat is what is known of the calls of one function.
 type heat struct {
 	fn          *starlark.Function
-	first, last uint64 // the steps that had been taken when those calls began
-	hot, cooled bool
+	first, last uint64         // the steps that had been taken when those calls began
+	args        starlark.Tuple // of the last
+	took        uint64         // by the call that made it hot, or 0
+	cooled      bool
 }
 
 // shortcuts is the part of a thread that loads a file with a Shortcut.
@@ -105,11 +107,13 @@ func (t *thread) offer(args starlark.Tuple) bool {
 		h = &heat{fn: fn, first: t.Steps, last: t.Steps, cooled: h != nil && h.cooled}
 		t.heats[fn.Position()] = h
 	}
-	h.hot = h.hot || t.Steps-h.last >= LongCall && t.Steps-h.first >= firstCompiling
-	if h.last = t.Steps; !h.hot || h.cooled {
+	if h.took == 0 && t.Steps-h.last >= LongCall && t.Steps-h.first >= firstCompiling {
+		h.took = t.Steps - h.last
+	}
+	call, again := HotCall{Script: t.script, Fn: fn, Args: args, Earlier: h.args, Steps: h.took}, false
+	if h.last, h.args = t.Steps, args; h.took == 0 || h.cooled {
 		return false
 	}
-	call, again := HotCall{Script: t.script, Fn: fn, Args: slices.Clone(args)}, false
 	for depth := 2; depth < t.CallStackDepth(); depth++ {
 		if caller, ok := t.DebugFrame(depth).Callable().(*starlark.Function); ok {
 			call.Callers = append(call.Callers, caller)
