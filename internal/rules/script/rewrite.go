@@ -41,7 +41,7 @@ func (r *rewriter) bindGuards(file *syntax.File) {
 		at := syntax.Start(own[0])
 		bound = append(bound, &syntax.AssignStmt{LHS: r.name(guard, at), OpPos: at, Op: syntax.EQ, RHS: r.name(guard, at)})
 	}
-	file.Stmts, r.undo = append(bound, own...), append(r.undo, func() { file.Stmts = own })
+	file.Stmts, r.undo = slices.Concat(bound, own), append(r.undo, func() { file.Stmts = own })
 }
 
 func (r *rewriter) name(guard string, at syntax.Position) *syntax.Ident {

@@ -120,7 +120,11 @@ func settle(table, keys []uint64, found []int, fresh []uint64) (n int) {
 			at = findPlainly(table, key, allBits, at)
 			slot = table[at]
 		}
-		table[at], fresh[n] = key, key
+		to, out := &table[at], &fresh[n]
+		if slot != 0 { // a line that has the key stays clean
+			to = out
+		}
+		*to, *out = key, key
 		n += int(^(slot | -slot) >> 63)
 	}
 	return n
