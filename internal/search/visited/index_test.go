@@ -42,12 +42,19 @@ func TestIndexAgreesWithAMap(t *testing.T) {
 	}
 }
 
-// A slot holds only half of a hash, which must never stand in for the key.
-func TestIndexPartsKeysThatShareAHash(t *testing.T) {
+// collidingKeys returns two keys of two words that have one hash.
+func collidingKeys(t *testing.T) []uint64 {
+	t.Helper()
 	keys := []uint64{0, 0, 1, hashWord(1)<<29 | hashWord(1)>>35}
 	if hashKey(keys[:2]) != hashKey(keys[2:]) {
 		t.Fatal("the hash has changed, so find two keys that collide")
 	}
+	return keys
+}
+
+// A slot holds only half of a hash, which must never stand in for the key.
+func TestIndexPartsKeysThatShareAHash(t *testing.T) {
+	keys := collidingKeys(t)
 	index := NewIndex(memory.Limited(0), &kernel.Space{Width: 2})
 	wantSame(t, "Add", index.Add(nil, slices.Repeat(keys, 2)), []int32{0, 1, 0, 1})
 }

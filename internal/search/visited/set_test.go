@@ -26,7 +26,7 @@ func formOf(s *Set) string {
 
 // addLayer shares keys among writers, and returns those that they call new.
 func addLayer(s *Set, keys []uint64, writers int) []uint64 {
-	s.Tune(0, writers > 1)
+	s.Tune(0, writers > 1 && len(keys) > 100*s.width) // with fewer keys, they take turns
 	fresh := make([][]uint64, writers)
 	var group sync.WaitGroup
 	for i := range fresh {
@@ -57,7 +57,7 @@ func TestSetAgreesWithAMap(t *testing.T) {
 		{"numbered", kernel.Space{Width: 1, Size: 1 << 20, Numbered: true}, 5000, 1, []string{"bitmap"}},
 		{"one word, shared", kernel.Space{Width: 1}, 30_000, 4, []string{"sieve", "shards"}},
 		{"wide, shared", kernel.Space{Width: 3}, 20_000, 4, []string{"table", "shards"}},
-		{"too wide to hold back", kernel.Space{Width: heldWords + 1}, 300, 2, []string{"table", "shards"}},
+		{"too wide to hold back", kernel.Space{Width: heldWords + 1}, 600, 2, []string{"table", "shards"}},
 		{"ranks, shared", kernel.Space{Width: 1, Size: 1 << 22}, 30_000, 4, []string{"sieve", "shards", "bitmap"}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -96,6 +96,14 @@ func TestSetAgreesWithAMap(t *testing.T) {
 			agree(layer)
 		})
 	}
+}
+
+func TestSetPartsKeysThatShareAHash(t *testing.T) {
+	keys := collidingKeys(t)
+	set := NewSet(lend(t, 0), &kernel.Space{Width: 2}, keys[:2])
+	defer set.Free()
+	wantSame(t, "members", set.Members(nil, keys), keys[:2])
+	wantSame(t, "new keys", set.AddInOrder(nil, slices.Repeat(keys, 2)), keys[2:])
 }
 
 func TestWhenASetEarnsABitmap(t *testing.T) {
