@@ -22,6 +22,12 @@ func (b *Builder) simplify(op Op, x, y Reg) (Reg, bool) {
 		return x, true
 	case op == Sub && def.op == Add && def.a == y:
 		return def.b, true
+	case (op == Below || op == Less) && def.op == Add && def.a == y && innerFixed && inner < 0 && rx.Lo >= 0 && b.Range(y).Lo >= 0:
+		return b.Const(1), true // the last item is within its list
+	case op == Equal && def.b != 0 && b.isShifted(x, y):
+		return b.Do(Equal, def.a, b.regs[y].a), true
+	case (op == Equal || op == Unequal) && !yFixed && b.isDenied(op, x, y):
+		return 0, true
 	case !yFixed:
 	case op == Sub && n != Any.Lo:
 		return b.With(Add, x, -n), true
@@ -51,6 +57,19 @@ func (b *Builder) simplify(op Op, x, y Reg) (Reg, bool) {
 		return b.Not(x), true
 	}
 	return 0, false
+}
+
+// isShifted reports whether two registers are two others with one constant added, or multiplied exactly.
+func (b *Builder) isShifted(x, y Reg) bool {
+	p, q := b.regs[x].expression, b.regs[y].expression
+	_, exact := Bounds(Mul, b.Range(p.a).Union(b.Range(q.a)), b.Range(p.b))
+	return p.op == q.op && p.b == q.b && b.regs[p.b].constant && (p.op == Add || p.op == Mul && exact)
+}
+
+// isDenied reports whether a test of equality is known to fail, either way round.
+func (b *Builder) isDenied(op Op, x, y Reg) bool {
+	r, ok := b.known[expression{op: op, a: y, b: x}]
+	return ok && b.Range(r) == Range{}
 }
 
 // Not negates a boolean.
