@@ -158,9 +158,10 @@ func (c *compiler) cellOf(name *syntax.Ident) *cell {
 func (c *compiler) read(name *syntax.Ident) value {
 	var v starlark.Value
 	switch scope := name.Binding.(*resolve.Binding).Scope; {
-	case scope == resolve.Global && c.frame.inPrelude:
-		return preludeFunction(name.Name)
-	case scope == resolve.Predeclared && c.frame.inPrelude:
+	case (scope == resolve.Global || scope == resolve.Predeclared) && c.frame.inPrelude:
+		if fn := preludeFunction(name.Name); fn != nil {
+			return fn
+		}
 		return intrinsic(name.Name)
 	case scope == resolve.Global:
 		v = c.relyOn(func() starlark.Value { return c.Globals[name.Name] })

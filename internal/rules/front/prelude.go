@@ -15,23 +15,32 @@ import (
 //go:embed prelude.star
 var preludeSource string
 
-var preludeFunctions = sync.OnceValue(func() map[string]*closure {
-	file, err := (&syntax.FileOptions{Set: true, While: true, Recursion: true}).Parse("prelude.star", preludeSource, 0)
-	if err == nil {
-		err = resolve.File(file, func(name string) bool { return strings.HasPrefix(name, "_") }, starlark.Universe.Has)
-	}
-	if err != nil {
-		panic(err)
-	}
-	functions := map[string]*closure{}
-	for _, stmt := range file.Stmts {
-		def := stmt.(*syntax.DefStmt)
-		functions[def.Name.Name] = &closure{Function: def.Function.(*resolve.Function), inPrelude: true}
+// preludeFunctions are each parsed when they are first needed, since a file needs few.
+var preludeFunctions = sync.OnceValue(func() map[string]func() *closure {
+	functions := map[string]func() *closure{}
+	isPredeclared := func(name string) bool { return strings.HasPrefix(name, "_") || functions[name] != nil }
+	for _, text := range strings.Split(preludeSource, "\ndef ")[1:] {
+		name, _, _ := strings.Cut(text, "(")
+		functions[name] = sync.OnceValue(func() *closure {
+			file, err := (&syntax.FileOptions{Set: true, While: true, Recursion: true}).Parse("prelude.star", "def "+text, 0)
+			if err == nil {
+				err = resolve.File(file, isPredeclared, starlark.Universe.Has)
+			}
+			if err != nil {
+				panic(err)
+			}
+			return &closure{Function: file.Stmts[0].(*syntax.DefStmt).Function.(*resolve.Function), inPrelude: true}
+		})
 	}
 	return functions
 })
 
-func preludeFunction(name string) *closure { return preludeFunctions()[name] }
+func preludeFunction(name string) *closure {
+	if parse := preludeFunctions()[name]; parse != nil {
+		return parse()
+	}
+	return nil
+}
 
 // prelude calls one of its functions.
 func (c *compiler) prelude(name string, args ...value) value {
