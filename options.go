@@ -22,7 +22,8 @@ type Options struct {
 	// MaxStates stops the search once it has seen more states than this.
 	MaxStates uint64
 
-	// MaxMemory bounds the bytes in the search's own tables.
+	// MaxMemory bounds the bytes in the search's own tables. If Auto has chosen A* for a
+	// Guided goal and that fills them, IDA* takes over, for a time in proportion to MaxMemory.
 	MaxMemory int64
 
 	// Workers is the most goroutines that a Concurrent space may use; 0 is one a core.

@@ -165,7 +165,8 @@ type tally struct {
 
 // add appends the sum of some earlier counts, or 1 if there are none, and returns its number.
 func (t *tally) add(parts []int32) int32 {
-	sum := append(t.sum[:0], big.Word(oneIf(len(parts) == 0)))
+	sum := t.sum[:0]
+	sum = append(sum, big.Word(oneIf(len(parts) == 0)))
 	for _, part := range parts {
 		words, carry := t.of(part), uint(0)
 		for i := 0; i < len(words) || carry > 0; i++ {

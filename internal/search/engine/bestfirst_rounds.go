@@ -23,9 +23,9 @@ const (
 	// Beyond one batch, a round takes a state for every so many that have been expanded. With an
 	// estimate it takes fewer, since most of a wide round is wasted on the last run to the goal.
 	roundShare, guidedRoundShare = 16, 512
-	// It aims for no more than this many words of successors.
-	roundWords = 1 << 15
-	// It is shared among the workers if the last one took this many states.
+	// It aims for this many words of successors, which stay in the cache; or more, if each shard's batch would be too small.
+	roundWords, mostRoundWords = 1 << 13, 1 << 17
+	// It is shared among the workers if the last one took this many states, or made those words.
 	sharedRound = 32
 	// Rounds look less far ahead if more than one state in this many is expanded again.
 	wasteShare = 16
@@ -93,7 +93,7 @@ func (o *oneSided) isOpen() bool {
 }
 
 func (o *oneSided) eachShard(do func(w *worker, shard int)) {
-	if o.crew != nil && o.taken >= sharedRound {
+	if o.crew != nil && (o.taken >= sharedRound || o.words >= roundWords) {
 		o.crew.run(do)
 		return
 	}
@@ -112,7 +112,9 @@ func (o *oneSided) plan() {
 	if o.shards[0].isGuided() {
 		share = guidedRoundShare
 	}
-	most := min(o.widening()+int(o.Expanded.Load()/share), roundWords*(o.taken+1)/(o.words+1), mostSuccessors/max(o.Fanout, 1))
+	wordsEach := o.words/(o.taken+1) + 1
+	fitting := max(roundWords/wordsEach, min(mostRoundWords/wordsEach, mostBatch))
+	most := min(o.widening()+int(o.Expanded.Load()/share), fitting, mostSuccessors/max(o.Fanout, 1))
 	o.quota = min(1+most/shardCount, 2*widestBatch)
 	if o.ahead > 0 && o.least.Cost < kernel.TooMuch {
 		o.horizon = kernel.PathCost{Cost: o.least.Cost + o.ahead - 1, Free: math.MaxUint64}

@@ -71,9 +71,7 @@ func (x *Index) Add(dst []int32, keys []uint64) []int32 {
 		key, hash := keys[i*x.width:(i+1)*x.width], uint64(half)<<32
 		slot := x.probe(key, hash)
 		if *slot == 0 {
-			for _, word := range key {
-				x.keys = append(x.keys, word)
-			}
+			x.keys = appendKey(x.keys, key)
 			x.count++
 			*slot = hash | uint64(x.count)
 		}
@@ -235,4 +233,12 @@ func rehash(budget *memory.Budget, old []uint64, size int) []uint64 {
 		slots[at] = slot
 	}
 	return slots
+}
+
+// appendKey is append without the cost of a call to copy one word.
+func appendKey(keys, key []uint64) []uint64 {
+	if len(key) == 1 {
+		return append(keys, key[0])
+	}
+	return append(keys, key...)
 }

@@ -109,9 +109,7 @@ func (s *Store[V]) lookUp(dst []int32, keys []uint64, add bool) []int32 {
 			}
 			if add && slots[p.at] == 0 {
 				record := unsafe.Slice(s.word(int32(s.count), 0), s.stride)
-				for i, word := range key {
-					record[i] = word
-				}
+				appendKey(record[:0], key)
 				s.count++
 				*(*V)(unsafe.Pointer(&record[width])), slots[p.at] = s.blank, p.tag|uint32(s.count)
 			}
@@ -209,9 +207,7 @@ func (s *Store[V]) rebuild(need int) {
 	for first := 0; first < s.count; first += lookUps {
 		keys = keys[:0]
 		for number := first; number < min(first+lookUps, s.count); number++ {
-			for _, word := range s.Key(int32(number)) {
-				keys = append(keys, word)
-			}
+			keys = appendKey(keys, s.Key(int32(number)))
 		}
 		for i, p := range s.locate(scratch[:0], keys) {
 			for s.slots[p.at] != 0 {
