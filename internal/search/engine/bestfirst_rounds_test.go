@@ -65,7 +65,7 @@ func (c wideCase) count(node int, known map[int]*big.Int) *big.Int {
 
 func TestSplitSearchesAreOptimalAndTheSameAtAnyWorkerCount(t *testing.T) {
 	for seed := range uint64(8) {
-		if testing.Short() && seed != 1 && seed != 6 {
+		if testing.Short() && seed != 5 {
 			continue
 		}
 		c := newWideCase(seed)

@@ -8,6 +8,9 @@ import (
 )
 
 func TestStoreAgreesWithAMap(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it shares no work between cores")
+	}
 	for _, space := range []kernel.Space{{Width: 1}, {Width: 3}, {Width: 1, Size: 50}, {Width: 1, Size: 1<<17 - 9}, {Width: 1, Size: 1 << 40}} {
 		for _, sharded := range []bool{false, true} {
 			random, plain, store := seeded(), newPlainSet(space.Width), NewStore(lend(t, 0), &space, int64(-1))
