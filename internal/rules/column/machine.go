@@ -19,6 +19,21 @@ func (c Column) At(lane int) int64 {
 	return c.Wide[lane]
 }
 
+// Spread sets n words, a width apart, to the first lanes.
+func (c Column) Spread(dst []uint64, width, n int) {
+	if c.Narrow != nil {
+		spread(dst, width, c.Narrow[:n])
+	} else {
+		spread(dst, width, c.Wide[:n])
+	}
+}
+
+func spread[T int32 | int64](dst []uint64, width int, lanes []T) {
+	for i, value := range lanes {
+		dst[i*width] = uint64(value)
+	}
+}
+
 // Scratch is one worker's columns. Machines that never run within each other may share it.
 type Scratch struct{ memory []int64 }
 

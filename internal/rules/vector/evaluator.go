@@ -151,15 +151,18 @@ func (m *Machine) Test(dst []eval.Verdict, keys []uint64) {
 func (m *Machine) Represent(keys []uint64) {
 	m.run(m.groups, keys, func(_, first, n int, columns []column.Column) {
 		some, flags := keys[first*m.width:], columns[0].Narrow[:n]
-		for word, values := range columns[1:] {
-			for lane, flag := range flags {
-				if flag == flagYes {
-					some[lane*m.width+word] = uint64(values.At(lane))
-				}
+		var bailed []uint64
+		for lane, flag := range flags {
+			if flag != flagYes {
+				bailed = append(bailed, m.key(some, lane)...)
 			}
+		}
+		for word, values := range columns[1:] {
+			values.Spread(some[word:], m.width, n)
 		}
 		for lane, flag := range flags {
 			if flag != flagYes {
+				bailed = bailed[copy(m.key(some, lane), bailed):]
 				m.fallback.Represent(m.key(some, lane))
 			}
 		}
