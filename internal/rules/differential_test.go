@@ -44,6 +44,30 @@ func TestRandomProgramsMeanTheSameCompiled(t *testing.T) {
 	}
 }
 
+// Random programs mostly have loops. Here each role has columns, in keys of one word and of two, and fails on some states.
+func TestColumnsMeanTheSameInEachRole(t *testing.T) {
+	for _, size := range []string{"9", "1 << 28"} {
+		tr := newTrial(t, "N = "+size+`
+state(a = range(N), b = range(N), c = range(N))
+start(a = 1, b = 1, c = 1)
+goal(lambda s: s.a // s.b == 0)
+goal(lambda s: s.c % 3 == 1)
+forbid(lambda s: s.b % s.c == 1)
+estimate(lambda s: s.c // s.a)
+def turn(s, by):
+    s.a, s.b, s.c = s.b, s.c, (s.a // s.b + by) % N
+move("up", turn, 1, cost = 2)
+move("down", turn, -1)
+def in_order(s):
+    s.a, s.b, s.c = min(s.a, s.b), max(s.a, s.b), s.a % s.c
+canonical(in_order)
+`)
+		if tr.compare(40, true); strings.Contains(tr.program.Explain(), "not columns") {
+			tr.fail("%s", tr.program.Explain())
+		}
+	}
+}
+
 // A trial holds a file's compiled rules against its interpreter.
 type trial struct {
 	*testing.T
@@ -115,6 +139,7 @@ func (t *trial) compare(states int, strict bool) {
 		t.compareMoves(keys)
 		t.compareFunctions(keys)
 	}
+	t.compareBatches(keys)
 	for _, notice := range t.notices {
 		if strict || strings.Contains(notice, "fault") {
 			t.fail("%s", notice)
@@ -244,6 +269,38 @@ func (t *trial) compareFunctions(keys []uint64) {
 				m.represent(changed)
 				return changed
 			})
+		}
+	}
+}
+
+// compareBatches tries the functions on many states at once, some of which may fail, and with columns racing machine code.
+func (t *trial) compareBatches(keys []uint64) {
+	const copies = 3
+	results := func(m *mover, keys []uint64) (all [4][]uint64) {
+		all[0] = m.goalsAmong(nil, keys)
+		for _, v := range m.barred(keys) {
+			all[1] = append(all[1], uint64(v))
+		}
+		if t.Estimate != nil {
+			for _, guess := range m.evaluator.Estimate(nil, keys) {
+				all[2] = append(all[2], uint64(guess))
+			}
+		}
+		if t.Canonical != nil {
+			all[3] = slices.Clone(keys)
+			m.represent(all[3])
+		}
+		return all
+	}
+	t.use(interpreted)
+	want := results(t.mover(true), keys)
+	t.use(backend.ByCost)
+	m := t.mover(true)
+	for range 2 { // one heat
+		for role, got := range results(m, slices.Repeat(keys, copies)) {
+			if !slices.Equal(got, slices.Repeat(want[role], copies)) {
+				t.fail("a batch gives %x, want %x, %d times over", got, want[role], copies)
+			}
 		}
 	}
 }

@@ -107,5 +107,5 @@ func (f *function) moveColdCode() {
 		}
 		parts[prog.Bit(in.cold)], last = append(parts[prog.Bit(in.cold)], in), in
 	}
-	f.code = append(parts[0], parts[1]...)
+	f.code = slices.Concat(parts[:]...)
 }

@@ -50,9 +50,9 @@ const (
 	DIVPD     = p66 | map0F | 0x5e
 	SHUFPS    = map0F | 0xc6 | takesByte
 	PBLENDD   = p66 | map3A | 0x02 | takesByte
-	PMOVSXDQ  = p66 | map38 | 0x25                  // of B alone
-	PERMQ     = p66 | map3A | 0x00 | w1 | takesByte // likewise
-	ROUNDPD   = p66 | map3A | 0x09 | takesByte      // likewise
+	PMOVSXDQ  = p66 | map38 | 0x25             // of B alone
+	PERMQ     = p66 | map3A | w1 | takesByte   // likewise; its opcode is 0
+	ROUNDPD   = p66 | map3A | 0x09 | takesByte // likewise
 	PGATHERDD = p66 | map38 | 0x90
 	PGATHERQQ = p66 | map38 | 0x91 | w1
 

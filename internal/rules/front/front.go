@@ -82,7 +82,7 @@ type Code struct {
 	Unrolled int
 }
 
-// Compile compiles the functions of a role for the VM, or for WebAssembly.
+// Compile compiles the functions of a role for the VM, or for machine code.
 func (c *Compiler) Compile(role eval.Role) Code {
 	calls := eval.CallsOf(c.Script, role)
 	code := c.image(role, len(calls) > mostUnrolledMoves)
