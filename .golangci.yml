@@ -36,10 +36,21 @@ linters:
             - github.com/fewest/fewest/internal/search
             - github.com/fewest/fewest/internal/solve
           deny: *upwards
+        derive:
+          files: ["**/internal/task/**", "**/internal/derive/**", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/fewest/fewest/internal/base
+            - github.com/fewest/fewest/internal/search
+            - github.com/fewest/fewest/internal/task
+            - github.com/fewest/fewest/internal/derive
+          deny: *upwards
         rules:
           files: ["**/internal/rules/**", "!$test"]
           list-mode: lax
           allow:
+            - github.com/fewest/fewest/internal/task
+            - github.com/fewest/fewest/internal/derive
             - github.com/fewest/fewest/internal/base
             - github.com/fewest/fewest/internal/search
             - github.com/fewest/fewest/internal/solve
@@ -57,6 +68,8 @@ linters:
           files: ["**/internal/builtin/**", "!$test"]
           list-mode: lax
           allow:
+            - github.com/fewest/fewest/internal/task
+            - github.com/fewest/fewest/internal/derive
             - github.com/fewest/fewest/internal/base
             - github.com/fewest/fewest/internal/search
             - github.com/fewest/fewest/internal/solve

@@ -67,6 +67,9 @@ func (s Settings) check(p *puzzle.Instance) error {
 	if p.Weighted && s.CostFlag == "max-depth" {
 		return option.Errorf("these moves have costs, so limit the search with {max-cost}, not {max-depth}")
 	}
+	if p.Script != nil && s.Strategy == control.Bidirectional && s.Dir == "" {
+		return nil // the backward moves may yet be derived
+	}
 	return solve.CheckStrategy(&p.Problem, s.Options)
 }
 
@@ -84,6 +87,8 @@ func (s Settings) solution(ctx context.Context, p *puzzle.Instance, found solve.
 		return a, nil
 	}
 	switch {
+	case found.Verdict == solve.Impossible && found.Why != "":
+		return s.impossible(p, found.Why, found.Stats), nil
 	case found.Verdict == solve.Impossible:
 		return s.impossible(p, "no sequence of moves leads from "+anyStart(p)+" to "+theTarget(p), found.Stats), nil
 	case found.Verdict == solve.Stopped && found.All != nil && found.All.Solved:

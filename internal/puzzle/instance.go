@@ -94,6 +94,7 @@ func (Undiagnosed) Lacks(state string) string { return "there is no state " + te
 
 // A Script is rules that may fail, or need the interpreter.
 type Script interface {
+	solve.Analysable
 	// Tolerant returns the problem with each move that fails left out.
 	Tolerant() *kernel.Problem
 	// Compiled reports whether the interpreter has been spared so far.
@@ -112,6 +113,14 @@ func (p *Instance) Pose(dropped kernel.Assumptions, _ *memory.Budget) (*kernel.P
 		return p.Script.Tolerant().From(p.Starts), nil
 	}
 	return &p.Problem, nil
+}
+
+// Analyst implements solve.Analysable.
+func (p *Instance) Analyst(posed *kernel.Problem) solve.Analyst {
+	if p.Script == nil {
+		return nil
+	}
+	return p.Script.Analyst(posed)
 }
 
 // Identify implements solve.Model.

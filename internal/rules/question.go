@@ -10,6 +10,7 @@ import (
 	"github.com/fewest/fewest/internal/rules/state"
 	"github.com/fewest/fewest/internal/rules/vector"
 	"github.com/fewest/fewest/internal/search/kernel"
+	"github.com/fewest/fewest/internal/solve"
 )
 
 // A pattern with up to this many states is listed, so that a search can start
@@ -71,17 +72,19 @@ func (q *question) instance() *puzzle.Instance {
 	if p.Targets = targets; listed && len(targets) == 0 {
 		p.Impossible = "the goal is forbidden or avoided"
 	}
-	p.Problem, p.Script = *q.complete(p.Problem, listed), tolerance{q.rules, n, func() *kernel.Problem { return q.lenient().complete(p.Problem, listed) }}
+	p.Problem, p.Script = *q.complete(p.Problem, listed), tolerance{q, n, func() *kernel.Problem { return q.lenient().complete(p.Problem, listed) }}
 	return p
 }
 
 type tolerance struct {
-	*rules
+	*question
 	*notation
 	problem func() *kernel.Problem
 }
 
 func (t tolerance) Chooses() bool { return t.Script.Chooses }
+
+func (t tolerance) Analyst(p *kernel.Problem) solve.Analyst { return t.question.analyst(p) }
 
 func (t tolerance) Tolerant() *kernel.Problem { return t.problem() }
 

@@ -76,7 +76,7 @@ func (q *query) confirm(a *attempt, audit *engine.Audit, par *Outcome) (*Outcome
 	if err := engine.Refute(q.ctx, a.searched.Without(q.opt.Forgiven), all.Path); err != nil {
 		return nil, final{err}
 	}
-	return &Outcome{Ending{Stats: all.Stats}, all.Path, all.Cost, all}, nil
+	return &Outcome{Ending: Ending{Stats: all.Stats}, Path: all.Path, Cost: all.Cost, All: all}, nil
 }
 
 // A final error is one that no other attempt would change.

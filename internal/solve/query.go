@@ -100,6 +100,7 @@ type query struct {
 	opt   Options // Without grows with each attempt
 	scope scope
 	stats control.Stats // of the last search
+	why   string        // no goal can be reached, if an analyst has said
 }
 
 // An attempt is the problem under the assumptions that are left.
@@ -119,11 +120,15 @@ func (q *query) pose(without kernel.Assumptions) (*attempt, error) {
 	if err != nil {
 		return nil, err
 	}
-	a.concrete = p.Without(without)
-	if a.searched = a.concrete; a.concrete.Symmetry != nil {
-		a.searched = a.concrete.Symmetry.Quotient(q.ctx, a.concrete)
-	}
+	a.take(q.ctx, p.Without(without))
 	return a, nil
+}
+
+// take makes p the attempt's problem.
+func (a *attempt) take(ctx context.Context, p *kernel.Problem) {
+	if a.concrete, a.searched = p, p; p.Symmetry != nil {
+		a.searched = p.Symmetry.Quotient(ctx, p)
+	}
 }
 
 // inFolder returns the options for an attempt on disk.

@@ -2,8 +2,8 @@ package slide
 
 import (
 	"context"
-	"slices"
 
+	"github.com/fewest/fewest/internal/derive/pdb"
 	"github.com/fewest/fewest/internal/search/kernel"
 )
 
@@ -28,16 +28,17 @@ type estimator struct {
 	layout  layout // of the keys that it is given
 	cache   pdbCache
 	targets []board
-	lookups [][]lookup // for each target, the ways to look at a board; the best counts
-	tier    int        // the next to earn
-	sought  bool       // whether the disk has been tried for it
+	lookups []*lookup // for each target
+	tier    int       // the next to earn
+	sought  bool      // whether the disk has been tried for it
 }
 
 // A workerEstimator is one worker's use of an estimator.
 type workerEstimator struct {
 	*estimator
-	keys, sums  []uint64
-	best, moves []int64
+	keys    []uint64
+	moves   []int64
+	scratch pdb.Scratch
 }
 
 // Estimator implements kernel.Heuristic.
@@ -45,7 +46,7 @@ func (e *estimator) Estimator(context.Context) kernel.Estimator {
 	if e.placed == nil {
 		e.placed = newPlaced(e.size)
 		for _, target := range e.targets {
-			e.lookups = append(e.lookups, []lookup{e.manhattan(target)})
+			e.lookups = append(e.lookups, e.manhattan(target))
 		}
 	}
 	return (&workerEstimator{estimator: e}).estimate
@@ -83,7 +84,7 @@ func (e *estimator) Refine(ctx context.Context, effort kernel.Effort) {
 
 // use switches to databases for groups of so many tiles, if find has them all.
 func (e *estimator) use(tiles int, find func(plan) []byte) bool {
-	var all [][]lookup
+	var all []*lookup
 	for _, target := range e.targets {
 		blank, views := e.views(target.blank())
 		p := plan{e.shape, blank, tiles}
@@ -91,11 +92,7 @@ func (e *estimator) use(tiles int, find func(plan) []byte) bool {
 		if table == nil {
 			return false
 		}
-		var lookups []lookup
-		for _, view := range views[:min(len(views), 2)] {
-			lookups = append(lookups, e.lookup(p, table, view, target))
-		}
-		all = append(all, lookups)
+		all = append(all, e.lookup(p, table, views[:min(len(views), 2)], target))
 	}
 	e.lookups = all
 	return true
@@ -144,22 +141,12 @@ func (e *workerEstimator) estimate(dst []int64, keys []uint64) []int64 {
 		}
 		keys = e.keys
 	}
-	n, base := len(keys)/e.width, len(dst)
-	e.sums, e.best, e.moves = slices.Grow(e.sums[:0], n)[:n], slices.Grow(e.best[:0], n)[:n], slices.Grow(e.moves[:0], n)[:n]
-	for target, lookups := range e.lookups {
-		lookups[0].moves(e.best, e.sums, e.placed, keys)
-		for _, s := range lookups[1:] {
-			s.moves(e.moves, e.sums, e.placed, keys)
-			for i, moves := range e.moves {
-				e.best[i] = max(e.best[i], moves)
-			}
-		}
-		if target == 0 {
-			dst = append(dst, e.best...)
-			continue
-		}
-		for i, moves := range e.best {
-			dst[base+i] = min(dst[base+i], moves)
+	first := len(dst)
+	dst = e.lookups[0].Estimate(dst, keys, &e.scratch)
+	for _, other := range e.lookups[1:] {
+		e.moves = other.Estimate(e.moves[:0], keys, &e.scratch)
+		for i, moves := range e.moves {
+			dst[first+i] = min(dst[first+i], moves)
 		}
 	}
 	return dst

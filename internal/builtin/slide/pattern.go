@@ -80,7 +80,7 @@ func (p plan) sweep(ctx context.Context, database []byte, group []int, effort ke
 	_, err := engine.Sweep(ctx, &problem, options, func(depth int, l *engine.Layer) {
 		l.Each(func(keys []uint64) {
 			for _, key := range keys {
-				depths[key] = uint8(min(depth, 255))
+				depths[key] = uint8(min(depth, 254))
 			}
 		})
 	})

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math/rand/v2"
 	"os"
+	"path/filepath"
 	"slices"
 	"testing"
 
@@ -95,7 +96,7 @@ func TestEveryTierOfEstimateIsAdmissibleAndNoWorse(t *testing.T) {
 	effort := kernel.Effort{Memory: memory.Limited(0)}
 	for _, s := range []shape{{3, 3}, {3, 3}, {2, 4}, {3, 4}, {4, 4}, {4, 4}, {3, 6}, {5, 5}} {
 		l, target := newPlaced(s), shuffled(random, s)
-		e := &estimator{placed: l, layout: l, cache: pdbCache{}, targets: []board{target}, lookups: [][]lookup{{l.manhattan(target)}}}
+		e := &estimator{placed: l, layout: l, cache: pdbCache{}, targets: []board{target}, lookups: []*lookup{l.manhattan(target)}}
 		near := kernel.Problem{Space: l.space(), Starts: l.appendKey(nil, target)}
 		weaker := int64(0)
 		for _, tiles := range []int{1, 2, 3} {
@@ -126,25 +127,27 @@ func TestAFaultyCacheCostsOnlyARebuild(t *testing.T) {
 	useCache(t, t.TempDir())
 	p, effort := plan{shape{3, 4}, 0, 3}, kernel.Effort{Memory: memory.Limited(0)}
 	want := pdbCache{}.obtain(t.Context(), p, effort, true)
-	whole, err := os.ReadFile(p.path())
+	folder, _ := os.UserCacheDir()
+	path := filepath.Join(folder, "fewest", p.name())
+	whole, err := os.ReadFile(path)
 	if err != nil || !slices.Equal(pdbCache{}.obtain(t.Context(), p, effort, false), want) {
 		t.Fatalf("the cache was not used: %v", err)
 	}
 	flipped := slices.Clone(whole)
 	flipped[len(whole)/2] ^= 1
 	for _, damaged := range [][]byte{nil, whole[:len(whole)-1], flipped, append([]byte("x"), whole...)} {
-		if err := os.WriteFile(p.path(), damaged, 0o644); err != nil {
+		if err := os.WriteFile(path, damaged, 0o644); err != nil {
 			t.Fatal(err)
 		}
 		if (pdbCache{}).obtain(t.Context(), p, effort, false) != nil {
 			t.Error("a damaged file was trusted")
 		}
 		got := pdbCache{}.obtain(t.Context(), p, effort, true)
-		if mended, _ := os.ReadFile(p.path()); !slices.Equal(got, want) || !slices.Equal(mended, whole) {
+		if mended, _ := os.ReadFile(path); !slices.Equal(got, want) || !slices.Equal(mended, whole) {
 			t.Error("the table was not rebuilt")
 		}
 	}
-	useCache(t, p.path()) // a file, so nothing can be written beneath it
+	useCache(t, path) // a file, so nothing can be written beneath it
 	if !slices.Equal(pdbCache{}.obtain(t.Context(), p, effort, true), want) {
 		t.Error("an unwritable cache lost the table")
 	}

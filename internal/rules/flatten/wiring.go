@@ -81,6 +81,13 @@ func (w *Wiring) Pack(slots []*ir.Node) []*ir.Node {
 	return words
 }
 
+// Repack returns the words of the input's key in another layout.
+func (w *Wiring) Repack(to *state.Layout) []*ir.Node {
+	zeros := func(n int) []*ir.Node { return slices.Repeat([]*ir.Node{w.False}, n) }
+	first := Wiring{w.Builder, to, zeros(to.Width), zeros(to.Slots), zeros(len(to.Limbs)), zeros(to.Slots)}
+	return first.Pack(w.Slots)
+}
+
 // lehmer sets each digit to the number of later items that are smaller. In a
 // tail that has not moved, those are the old digits.
 func (w *Wiring) lehmer(digits, items []*ir.Node, slot int) {

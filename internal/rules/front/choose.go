@@ -39,7 +39,7 @@ func (c *compiler) actInMove(name string, arg value) value {
 }
 
 func (c *compiler) choose(items value) value {
-	if c.flat {
+	if c.flat && !c.isSymbolic() {
 		panic(abandon("it chooses"))
 	}
 	items = c.indexable(items)
@@ -52,6 +52,9 @@ func (c *compiler) choose(items value) value {
 	}
 	n := c.length(items)
 	c.failIf(c.Do(prog.Less, c.Const(script.MostTries), n))
+	if c.isSymbolic() {
+		return c.item(items, c.chooseAny(n))
+	}
 	if c.replay != nil {
 		return c.item(items, c.decide(n))
 	}

@@ -61,7 +61,7 @@ func (c *compiler) encode(dst []prog.Reg, at *site, d *state.Domain, v value) []
 			for i, item := range c.exactly(len(d.Items), v) {
 				dst = c.encode(dst, at.child(i), d.Items[i], item)
 			}
-			if d.Kind == state.Permutation {
+			if d.Kind == state.Permutation && !c.isSymbolic() {
 				c.checkDistinct(dst[first:])
 			}
 			return dst

@@ -38,6 +38,7 @@ type invocation struct {
 	inMove       bool
 	bail, reject prog.Label
 	choices      []choice
+	chosen       []int64 // for each slot that stands for a choice, its most items
 	replay       *replay
 	paid         *cell // whether pay has been called, and with how much
 	iterated     []*class
@@ -253,20 +254,22 @@ func (c *compiler) estimate(result value) prog.Reg {
 
 // columns writes the code for each call in turn, from slots to slots.
 func (c *compiler) columns() {
-	if c.role == eval.Moves && c.Pays {
+	if c.role == eval.Moves && c.Pays && !c.isSymbolic() {
 		panic(abandon("it pays"))
 	}
 	for slot, size := range c.Layout.Sizes {
 		c.slots = append(c.slots, c.Settled(c.Slot(slot, prog.Range{Hi: size - 1})))
 	}
 	c.readState()
-	for _, one := range eval.CallsOf(c.Script, c.role) {
+	for number, one := range eval.CallsOf(c.Script, c.role) {
 		end := c.begin([]*script.Call{one})
 		c.try(func() {
 			var results []prog.Reg
 			switch result := c.invoke(c.liftAll(one.Args)); c.role {
 			case eval.Moves, eval.Canonical:
-				results, _ = c.slotsNow()
+				if results, _ = c.slotsNow(); c.isSymbolic() {
+					results = append(results, c.cost(c.Const(int64(number))))
+				}
 			case eval.Estimate:
 				results = append(results, c.estimate(c.solid(result)))
 			default:

@@ -44,11 +44,15 @@ type Compiler struct {
 	costs       []*prog.Table                  // of each move, where it does not pay and where it does
 	definitions map[[2]int32]*resolve.Function // by line and column
 	watched     map[any][]starlark.Value       // while the file is loading
+	onWork      func(nodes int)                // not nil in a symbolic compiler
 }
 
 // New returns a compiler.
 func New(s *script.Script) *Compiler {
-	c := &Compiler{s, s.NewFolder(), newPools(), placesOf(s.Layout), map[*state.Domain]*pool{}, nil, map[[2]int32]*resolve.Function{}, nil}
+	c := &Compiler{
+		Script: s, folder: s.NewFolder(), pools: newPools(), places: placesOf(s.Layout),
+		domains: map[*state.Domain]*pool{}, definitions: map[[2]int32]*resolve.Function{},
+	}
 	syntax.Walk(s.Tree, func(node syntax.Node) bool {
 		var fn any
 		switch node := node.(type) {
@@ -248,6 +252,9 @@ func (c *compiler) attempt(write func(*compiler)) (why string) {
 }
 
 func (c *compiler) spend(work int) {
+	if c.isSymbolic() {
+		c.onWork(work)
+	}
 	if c.work += work; c.work > mostWork || c.flat && c.work > mostFlatWork {
 		panic(abandon("so long a function"))
 	}

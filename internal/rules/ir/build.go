@@ -95,7 +95,7 @@ func (b *Builder) make(op Op, x, y, z *Node) *Node {
 	if x.Op == Const && y.Op == Const && z == nil {
 		return b.Const(Apply(op, x.Value, y.Value, 0))
 	}
-	lo, hi := rangeOf(op, x, y, z)
+	lo, hi := RangeOf(op, x, y, z)
 	if lo == hi {
 		return b.Const(lo)
 	}

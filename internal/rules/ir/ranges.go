@@ -8,8 +8,8 @@ import (
 
 // Ranges decide how narrow a column can be, and which checks are needless.
 
-// rangeOf bounds an operation's result, given its arguments' bounds.
-func rangeOf(op Op, a, b, c *Node) (lo, hi int64) {
+// RangeOf bounds an operation's result, given its arguments' bounds.
+func RangeOf(op Op, a, b, c *Node) (lo, hi int64) {
 	if MayWrap(op, a, b) {
 		return math.MinInt64, math.MaxInt64
 	}
@@ -18,8 +18,8 @@ func rangeOf(op Op, a, b, c *Node) (lo, hi int64) {
 		return corners(op, a, b)
 	case MulAdd:
 		var product Node
-		product.Lo, product.Hi = rangeOf(Mul, a, b, nil)
-		return rangeOf(Add, &product, c, nil)
+		product.Lo, product.Hi = RangeOf(Mul, a, b, nil)
+		return RangeOf(Add, &product, c, nil)
 	case Div:
 		if b.Lo > 0 || b.Hi < 0 {
 			return corners(op, a, b)

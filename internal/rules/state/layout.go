@@ -87,6 +87,14 @@ func NewLayout(fields []Field) (*Layout, error) {
 	return sparse, nil
 }
 
+// Sparse returns the layout of the same slots in which each has bits of its own. That may be l itself.
+func (l *Layout) Sparse() *Layout {
+	if !l.dense {
+		return l
+	}
+	return Layout{Fields: l.Fields, Slots: l.Slots, Sizes: l.Sizes}.arranged(false)
+}
+
 func (l *Layout) addSlots(d *Domain) {
 	switch {
 	case d.Items == nil:

@@ -16,6 +16,7 @@ const (
 	// The bound may rise at every state. After so many rises, only some are reported.
 	firstRises = 1024
 	risesEvery = 64
+	mostGrowth = 16
 )
 
 // A Meter keeps one search's counts, and halts it at its limits.
@@ -30,7 +31,7 @@ type Meter struct {
 	Seen, Expanded atomic.Uint64
 
 	began, reported time.Time
-	rises           uint64
+	rises, lastSeen uint64
 }
 
 // Start starts the clock.
@@ -94,6 +95,15 @@ func (m *Meter) Prove(bound int64) {
 	if m.rises++; m.rises <= firstRises || m.rises%risesEvery == 0 || m.Observe != nil {
 		m.Report()
 	}
+	if m.AtMilestone == nil {
+		return
+	}
+	// The states are taken to grow as they did last time, though at first that says little.
+	seen := m.Seen.Load()
+	if growth := min(float64(seen)/float64(m.lastSeen+1), mostGrowth); float64(seen)*max(growth, 1) >= float64(m.Milestone) {
+		m.Milestone = m.AtMilestone(m.Snapshot())
+	}
+	m.lastSeen = seen
 }
 
 // PastMaxCost reports whether a solution of this cost is beyond the limit.
