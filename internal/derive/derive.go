@@ -143,7 +143,7 @@ func (a *Analyst) findModel(work *task.Work) string {
 	}
 	t, err := a.rules.Model(work, a.given.Starts, a.samples)
 	if err != nil {
-		return "none: " + err.Error()
+		return "none, as " + err.Error()
 	}
 	a.task = t
 	found := phrase.Count(len(t.Variables), "variable") + " and " + phrase.Count(len(t.Operators), "case") + " of moves"

@@ -29,13 +29,18 @@ var puzzleParts = []struct{ fields, start, goal, ints, steps string }{
 	{`u = [range(3)] * 4, r = bool`, `u = [0] * 4, r = False`, `u = [2] * 4¦u = [2, 2, 2, 1]`, `s.u[i]¦int(s.r)¦int(1 in s.u)`,
 		`s.u[i] = (s.u[i] + 1) % 3¦s.u[i], s.r = (s.u[i] + 1 + int(s.r)) % 3, not s.r¦s.u[i] = (<int> + 1) % 3`},
 	{`w = [range(3)] * 4`, `w = [0] * 4`, `w = [2] * 4¦w = [2, 2, 2, 1]`, `s.w[i]¦int(1 in s.w)`, `s.w[i] = 2 - s.w[i]¦s.w[i] = choose(range(3))¦s.w[i] = [1, 0, 2][s.w[i]]`},
-	{`p = permutation(5)`, `p = <5 shuffled>`, `p = [0, 1, 2, 3, 4]`, `s.p[i]¦s.p.index(0)¦s.p[4]`,
+	{`p = permutation(5)`, `p = <5 shuffled>`, `p = [0, 1, 2, 3, 4]`, `s.p[i]¦s.p.index(0)¦s.p[4]¦int(s.p == sorted(s.p))¦2 * int(s.p[0] < s.p[1] and s.p[1] <= s.p[2])`,
 		`swap(s.p, i, i + 1)¦swap(s.p, s.p.index(0), (s.p.index(0) + i) % 5)¦s.p = reversed(s.p[:i + 2]) + s.p[i + 2:]¦s.p = s.p[1:] + s.p[:1]¦
 		s.p[i], s.p[i - 1], s.p[i - 2] = s.p[i - 1], s.p[i - 2], s.p[i]¦s.p = [(x + 1) % 5 for x in s.p]¦swap(s.p, 0, <int> % 5)¦s.p[i] = s.p[<int> % 5]`},
 	{`q = [[range(6)] * 2] * 2`, `q = [[5, 1], [3, 2]]`, `q = [[1, 2], [3, 5]]¦q = [[1, 1], [3, 5]]`, `s.q[0][i % 2]¦s.q[1][1]`,
 		`swap(s.q[i % 2], 0, 1)¦s.q[0][0], s.q[1][i % 2] = s.q[1][i % 2], s.q[0][0]¦s.q = [s.q[1], s.q[0]]¦s.q[0][1] = 1 if s.q[1] == [5, 3] and <bool> else s.q[0][1]`},
 	{`bag = [range(1, 7)] * 3`, `bag = [1, 2, 4]`, `bag = [3, 5, 6]¦bag = [2, 2, 6]¦bag = [6, 5, 3]`, `int(i + 1 in s.bag)¦int(3 in s.bag)¦int(3 in s.bag)¦s.bag[0]`,
 		`s.bag = sorted([x + 2 if x == i + 1 else x for x in s.bag])¦s.bag = sorted([i + 1 if x == i + 2 else x for x in s.bag])¦s.bag = sorted([7 - x for x in s.bag])`},
+	{`keys = set_of(range(5)), m = range(512)`, `keys = set([0]), m = 5`, `keys = set([1, 2, 4])¦keys = set(), m = 6¦m = 264`,
+		`int(i in s.keys)¦len(s.keys)¦(s.m >> i & 1)¦int(s.m & 6 == 2)¦min(s.keys | set([3]))`,
+		`s.keys ^= set([i, i + 1])¦s.keys.add(<int> % 5)¦s.keys.discard(i)¦s.m ^= 3 << i¦s.m = s.m & 15 | s.m << 5 & 256¦s.keys.discard(choose(s.keys))¦s.m |= 1 << <int> % 4`},
+	{`word = text_of("abcd", 4), n = range(3)`, `word = "cadb", n = 0`, `word = "abcd"¦word = "dcba", n = 2`, `s.word.find("a")¦s.n¦int(s.word[i] < "c")¦run(s.word, "b")`,
+		`s.word = s.word[1:] + s.word[0]¦s.word = s.word[:i + 1][::-1] + s.word[i + 1:]¦s.n = run(s.word, "d") % 3¦s.n = (s.n + 1) % 3`},
 	{`pile = list_of(range(2), 3), at = one_of("x", "y")`, `pile = [], at = "x"`, `pile = [1, 0]¦pile = [1, 1, 1], at = "y"`, `len(s.pile)¦int(s.at == "y")`,
 		`s.pile = (s.pile + [<int> % 2])[:3]¦s.pile = s.pile[:-1]¦s.at = choose(["x", "y"])¦s.at = "y" if <bool> else "x"`},
 }
@@ -54,6 +59,7 @@ func randomPuzzle(seed uint64) string {
 		"bool": `(<atom> != 1)¦(<atom> < 2)¦(<atom> != i)§(<int> <= <int>)¦(<int> != <int>)¦(<bool> or <bool>)¦(<bool> and <bool>)`,
 	}
 	source := fmt.Sprintf("i = 2\nstate(%s)\nstart(%s)\ndef swap(l, x, y):\n    l[x], l[y] = l[y], l[x]\n", strings.Join(fields, ", "), strings.Join(start, ", "))
+	source += "def run(word, c):\n    n = 0\n    while word[n] != c:\n        n += 1\n    return n\n"
 	weighted := g.IntN(3) == 0
 	for n := range 1 + g.IntN(3) {
 		source += fmt.Sprintf("def f%d(s, i):\n", n) + g.oneOf("", "", "    require(<bool>)\n") + "    <step>\n" + g.oneOf("", "", "", "    <step>\n", "    if <bool>: <step>\n")
@@ -175,9 +181,12 @@ func TestWhatIsDerivedHoldsOfEveryState(t *testing.T) {
 				c      *census
 				rivals []*kernel.Problem
 			)
+			tr.spec.Settings = map[string][]string{"explain": {"true"}}
 			failure := halt.Catch(func() { c = takeCensus(tr, &p.Problem) })
 			proof := halt.Catch(func() { rivals = slices.Collect(p.Analyst(&p.Problem).Rivals(t.Context(), 1<<26)) })
-			switch {
+			switch notices := strings.Join(tr.notices, "\n"); {
+			case strings.Contains(notices, "fault"):
+				tr.fail("%s", notices)
 			case failure != nil && (proof != nil || rivals != nil):
 				tr.fail("something is derived, though a rule fails: %v", failure)
 			case failure != nil:
@@ -188,6 +197,7 @@ func TestWhatIsDerivedHoldsOfEveryState(t *testing.T) {
 			case proof != nil:
 				tally["impossible"]++
 			}
+			tr.spec.Settings = nil
 			for _, rival := range rivals {
 				c.check(tr, rival, tally)
 			}

@@ -42,8 +42,10 @@ func (t *Task) Narrow(c Condition) bool {
 		}
 	}
 	done := make([]bool, len(c))
-	for again := t.pairs != nil; again; {
-		again = false
+	for again := true; again; {
+		if again = false; !t.KeepGroups(c) {
+			return false
+		}
 		for v := range c {
 			if done[v] || c[v].Len() > 1 {
 				continue
@@ -154,24 +156,6 @@ func (t *Task) shuffleBags(work *Work) (grown bool) {
 		}
 	}
 	return grown
-}
-
-func (t *Task) keepsGroups() bool {
-	for _, group := range t.Groups {
-		var all Set
-		for _, v := range group {
-			all = all.Or(t.Values[v])
-			for value := range t.Values[v].All() {
-				if slices.ContainsFunc(group, func(w int) bool { return w != v && t.pairs[v][value][w].Has(value) }) {
-					return false
-				}
-			}
-		}
-		if all.Len() != len(group) {
-			return false
-		}
-	}
-	return true
 }
 
 // isVast reports whether a condition looks to have very many states, by the choices on one way through it.

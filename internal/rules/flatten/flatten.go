@@ -95,31 +95,40 @@ var ops = map[prog.Op]ir.Op{
 	prog.Shl: ir.Shl, prog.Shr: ir.Shr, prog.Min: ir.Min, prog.Max: ir.Max, prog.Equal: ir.Equal, prog.Less: ir.Less, prog.Overflows: ir.Overflows,
 }
 
-func (l *flattener) compute(in prog.Instr) (n *ir.Node) {
-	switch a, b := l.value(in.A), l.value(in.B); in.Op {
+// Compute returns the node for an instruction that only works out a value from its operands.
+func (w *Wiring) Compute(in *prog.Instr, a, b, c *ir.Node) *ir.Node {
+	switch in.Op {
 	case prog.Move:
 		return a
+	case prog.Unequal:
+		return w.Not(w.Do(ir.Equal, a, b))
+	case prog.AtMost:
+		return w.Not(w.Do(ir.Less, b, a))
+	case prog.Below: // only a is ever negative
+		return w.Do(ir.And, w.Not(w.With(ir.Less, a, 0)), w.Do(ir.Less, a, b))
+	case prog.UpTo:
+		return w.Do(ir.Or, w.With(ir.Less, b, 0), w.Not(w.Do(ir.Less, b, a)))
+	case prog.Select:
+		return w.Select(w.Truth(a), b, c)
+	case prog.Lookup:
+		return w.Lookup(in.Table.Values, a)
+	}
+	op, ok := ops[in.Op]
+	if !ok {
+		panic("code for columns has " + in.Op.String())
+	}
+	return w.Do(op, a, b)
+}
+
+func (l *flattener) compute(in prog.Instr) *ir.Node {
+	switch in.Op {
+	case prog.Move:
+		return l.value(in.A)
 	case prog.Slot:
 		return l.Slots[in.Imm]
-	case prog.Unequal:
-		return l.Not(l.Do(ir.Equal, a, b))
-	case prog.AtMost:
-		return l.Not(l.Do(ir.Less, b, a))
-	case prog.Below: // only a is ever negative
-		return l.Do(ir.And, l.Not(l.With(ir.Less, a, 0)), l.Do(ir.Less, a, b))
-	case prog.UpTo:
-		return l.Do(ir.Or, l.With(ir.Less, b, 0), l.Not(l.Do(ir.Less, b, a)))
-	case prog.Select:
-		n = l.Select(l.Truth(a), b, l.value(in.C))
-	case prog.Lookup:
-		n = l.Lookup(in.Table.Values, a)
 	default:
-		op, ok := ops[in.Op]
-		if !ok {
-			panic("code for columns has " + in.Op.String())
-		}
-		n = l.Do(op, a, b)
 	}
+	n := l.Compute(&in, l.value(in.A), l.value(in.B), l.value(in.C))
 	// Off its path a value does not matter, so it need not take wide lanes for that.
 	if !n.Within(-math.MaxInt32, math.MaxInt32) && in.Range.Within(-math.MaxInt32, math.MaxInt32) {
 		return l.Clamp(n, in.Range.Lo, in.Range.Hi)

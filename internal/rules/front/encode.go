@@ -205,13 +205,18 @@ func (c *compiler) encodeSet(dst []prog.Reg, at *site, d *state.Domain, v value)
 	return dst
 }
 
+// areShuffled reports whether some registers are the slots that a permutation came with, in any order.
+func (c *compiler) areShuffled(regs []prog.Reg) bool {
+	sorted := slices.Sorted(slices.Values(regs))
+	return slices.ContainsFunc(c.Layout.Fields, func(f state.Field) bool {
+		return f.Kind == state.Permutation && f.Slot+f.Slots <= len(c.slots) && slices.Equal(sorted, slices.Sorted(slices.Values(c.slots[f.Slot:][:f.Slots])))
+	})
+}
+
 // checkDistinct checks that slots which are all below their number are a permutation.
 func (c *compiler) checkDistinct(slots []prog.Reg) {
-	sorted := slices.Sorted(slices.Values(slots))
-	for _, f := range c.Layout.Fields {
-		if f.Kind == state.Permutation && slices.Equal(sorted, slices.Sorted(slices.Values(c.slots[f.Slot:][:f.Slots]))) {
-			return // they are the old ones, in another order
-		}
+	if c.areShuffled(slots) {
+		return
 	}
 	// Words of 30 bits keep columns in their narrow lanes.
 	const wordBits = 30

@@ -257,35 +257,42 @@ func (c *compiler) columns() {
 	if c.role == eval.Moves && c.Pays && !c.isSymbolic() {
 		panic(abandon("it pays"))
 	}
-	for slot, size := range c.Layout.Sizes {
-		c.slots = append(c.slots, c.Settled(c.Slot(slot, prog.Range{Hi: size - 1})))
-	}
-	c.readState()
+	c.readSlots()
 	for number, one := range eval.CallsOf(c.Script, c.role) {
 		end := c.begin([]*script.Call{one})
-		c.try(func() {
-			var results []prog.Reg
-			switch result := c.invoke(c.liftAll(one.Args)); c.role {
-			case eval.Moves, eval.Canonical:
-				if results, _ = c.slotsNow(); c.isSymbolic() {
-					results = append(results, c.cost(c.Const(int64(number))))
-				}
-			case eval.Estimate:
-				results = append(results, c.estimate(c.solid(result)))
-			default:
-				results = append(results, c.truth(result))
-			}
-			for i, reg := range results {
-				if !slices.Contains(c.slots[min(i, len(c.slots)):min(i+1, len(c.slots))], reg) {
-					results[i] = c.Settled(reg)
-				}
-			}
-			c.Write(prog.Instr{Op: prog.Emit, Args: results})
-		})
+		c.try(func() { c.emitResults(number) })
 		c.Mark(c.reject)
 		c.Mark(c.bail)
 		end()
 	}
+}
+
+func (c *compiler) readSlots() {
+	for slot, size := range c.Layout.Sizes {
+		c.slots = append(c.slots, c.Settled(c.Slot(slot, prog.Range{Hi: size - 1})))
+	}
+	c.readState()
+}
+
+// emitResults makes the call in hand, which has a number in its role.
+func (c *compiler) emitResults(number int) {
+	var results []prog.Reg
+	switch result := c.invoke(c.liftAll(c.members[0].Args)); c.role {
+	case eval.Moves, eval.Canonical:
+		if results, _ = c.slotsNow(); c.isSymbolic() {
+			results = append(results, c.cost(c.Const(int64(number))))
+		}
+	case eval.Estimate:
+		results = append(results, c.estimate(c.solid(result)))
+	default:
+		results = append(results, c.truth(result))
+	}
+	for i, reg := range results {
+		if !slices.Contains(c.slots[min(i, len(c.slots)):min(i+1, len(c.slots))], reg) {
+			results[i] = c.Settled(reg)
+		}
+	}
+	c.Write(prog.Instr{Op: prog.Emit, Args: results})
 }
 
 // finish lays out the tables that the code still uses.

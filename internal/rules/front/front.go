@@ -75,6 +75,16 @@ type Gap struct {
 	What string
 }
 
+func (g Gap) asError() error {
+	if !strings.HasPrefix(g.What, "it ") {
+		g.What = "it has " + g.What
+	}
+	if g.Line > 0 {
+		g.What += fmt.Sprintf(" (line %d)", g.Line)
+	}
+	return errors.New(g.What)
+}
+
 // Code is the compiled functions of a role.
 type Code struct {
 	// Image is nil if all is left to the interpreter.
@@ -115,13 +125,7 @@ func (c *Compiler) image(role eval.Role, rolled bool) Code {
 func (c *Compiler) Flat(role eval.Role) (*prog.Func, error) {
 	last, why := c.passes(role, true, (*compiler).columns)
 	if why.What != "" {
-		if !strings.HasPrefix(why.What, "it ") {
-			why.What = "it has " + why.What
-		}
-		if why.Line > 0 {
-			why.What += fmt.Sprintf(" (line %d)", why.Line)
-		}
-		return nil, errors.New(why.What)
+		return nil, why.asError()
 	}
 	return last.Finish(), nil
 }
@@ -261,7 +265,7 @@ func (c *compiler) spend(work int) {
 }
 
 func (c *compiler) noteGap(what string) {
-	if c.flat || c.unit == nil {
+	if c.flat || c.isSymbolic() || c.unit == nil {
 		panic(abandon(what))
 	}
 	for _, call := range c.members {

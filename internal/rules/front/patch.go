@@ -123,7 +123,7 @@ func leastOf(e entry) int64 { return e.least }
 func (c *compiler) fromKey(w word) (prog.Reg, bool) {
 	const price = 3 // in words unpacked
 	k, entries := w.class.root(), c.entriesLike(w)
-	if c.keyReads[k] += price * len(c.members); c.loaded[k] || c.loops > 0 || len(c.choices) > 0 || c.keyReads[k] > len(entries) {
+	if c.keyReads[k] += price * len(c.members); c.isSymbolic() || c.loaded[k] || c.loops > 0 || len(c.choices) > 0 || c.keyReads[k] > len(entries) {
 		return 0, false
 	}
 	if slices.ContainsFunc(entries, func(e entry) bool { return e.slot < 0 || !c.places[e.slot].isBits() }) {
@@ -149,7 +149,7 @@ func (c *compiler) blank(l list, i prog.Reg) {
 // encodeChanged is encode, but the slots of a resident that is in its place stay as they were. Those are marked as kept.
 func (c *compiler) encodeChanged(dst []prog.Reg, kept []bool, at *site, d *state.Domain, v value) []prog.Reg {
 	slot := len(dst)
-	if c.canKeep(slot, d, v) {
+	if !c.isSymbolic() && c.canKeep(slot, d, v) {
 		copy(kept[slot:], slices.Repeat([]bool{true}, d.Slots))
 		return append(dst, c.slots[slot:][:d.Slots]...)
 	}

@@ -34,6 +34,11 @@ func (c *compiler) sortRanks(v value) (value, bool) {
 	if r == nil {
 		return nil, false
 	}
+	if c.areShuffled(r.ranks) {
+		for i := range r.ranks {
+			r.ranks[i] = c.Const(int64(i))
+		}
+	}
 	// Merge exchange (Batcher, 1964).
 	for p := 1; p < len(items); p *= 2 {
 		for k := p; k > 0; k /= 2 {

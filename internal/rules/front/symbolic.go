@@ -1,6 +1,7 @@
 package front
 
 import (
+	"github.com/fewest/fewest/internal/rules/eval"
 	"github.com/fewest/fewest/internal/rules/prog"
 	"github.com/fewest/fewest/internal/rules/script"
 )
@@ -8,7 +9,7 @@ import (
 // MostItems is how many a symbolic choice can be among.
 const MostItems = 256
 
-// NewSymbolic returns a compiler whose Flat code is to be reasoned about, not run. It tells onWork of its work as it goes.
+// NewSymbolic returns a compiler whose code is to be reasoned about, not run. It tells onWork of its work as it goes.
 //
 // Each choice of a move reads a slot of its own, after the state's. A move's last result
 // is its cost. It is left to the caller to prove that a permutation stays one.
@@ -20,8 +21,43 @@ func NewSymbolic(s *script.Script, onWork func(nodes int)) *Compiler {
 
 func (c *Compiler) isSymbolic() bool { return c.onWork != nil }
 
+// Traced compiles one function of a role, from slots to slots, with whatever loops and memory it needs.
+// Each path ends at its first Emit, whose Imm is the kind of label that it has come to.
+// A choice reads slot -1, which is any number below A.
+func (c *Compiler) Traced(role eval.Role, number int) (*prog.Image, error) {
+	last, why := c.passes(role, false, func(c *compiler) {
+		c.layOut(0)
+		c.Set(c.top, c.Const(c.regions.arena))
+		c.Set(c.fuel, c.Const(mostFuel))
+		c.bail = c.Label(prog.Bail)
+		unpacked := c.bail
+		c.readSlots()
+		stores, done := c.Later(), c.Label(prog.Plain)
+		end := c.begin(eval.CallsOf(c.Script, role)[number:][:1])
+		c.try(func() { c.emitResults(number) })
+		end()
+		for i, label := range []prog.Label{c.reject, c.bail, unpacked} {
+			c.Jump(done)
+			c.Mark(label)
+			c.Write(prog.Instr{Op: prog.Emit, Imm: int64(min(prog.Reject+prog.Kind(i), prog.Bail))})
+		}
+		c.Mark(done)
+		c.On(stores, c.storeState)
+	})
+	if why.What != "" {
+		return nil, why.asError()
+	}
+	return last.finish(), nil
+}
+
 // chooseAny returns the place of any one of n items.
 func (c *compiler) chooseAny(n prog.Reg) prog.Reg {
+	if !c.flat {
+		c.escapeIf(c.With(prog.Equal, n, 0), c.reject)
+		i := c.Var(prog.Range{Hi: max(c.Range(n).Hi-1, 0)})
+		c.Write(prog.Instr{Op: prog.Slot, Dst: i, A: n, Imm: -1})
+		return c.Copy(i)
+	}
 	i, ways := c.Slot(len(c.slots)+len(c.chosen), prog.Range{Hi: MostItems - 1}), int64(1)
 	c.chosen = append(c.chosen, max(c.Range(n).Hi, 1))
 	for _, items := range c.chosen {

@@ -35,12 +35,12 @@ func (v *value) at(x int) int64 {
 
 // An evaluator keeps what it has found for as long as its box only narrows.
 type evaluator struct {
-	work   *task.Work
-	box    task.Condition
-	number int // of the box
-	boxes  int
-	sizes  []int
-	uses   []int // how often each variable meets another in the code
+	work    *task.Work
+	box     task.Condition
+	number  int // of the box
+	boxes   int
+	radixes []int // how many values each variable can have
+	uses    []int // how often each variable meets another in the code
 
 	values []value // by node
 	trail  []change
@@ -101,7 +101,7 @@ func (e *evaluator) function(variable int, table []int64) value {
 }
 
 func (e *evaluator) tabulate(variable int, f func(x int) int64) value {
-	size := e.sizes[variable]
+	size := e.radixes[variable]
 	e.work.Spend(3 * e.box[variable].Len())
 	e.tables = slices.Grow(e.tables, size)[:len(e.tables)+size]
 	table := e.tables[len(e.tables)-size:]

@@ -1,7 +1,6 @@
 // Package model makes a task of a rule file, from what its compiled code does.
 //
-// Each slot of the state is a variable. A function is compiled with no jumps, and then split into
-// cases on what it reads. One that has too many cases gets a coarser model, which allows more.
+// Each function is split into cases on what it reads. One that has too many gets a coarser model, which allows more.
 package model
 
 import (
@@ -10,20 +9,11 @@ import (
 	"slices"
 
 	"github.com/fewest/fewest/internal/rules/eval"
-	"github.com/fewest/fewest/internal/rules/flatten"
-	"github.com/fewest/fewest/internal/rules/front"
 	"github.com/fewest/fewest/internal/rules/ir"
 	"github.com/fewest/fewest/internal/rules/prog"
 	"github.com/fewest/fewest/internal/rules/script"
 	"github.com/fewest/fewest/internal/rules/state"
 	"github.com/fewest/fewest/internal/task"
-)
-
-const (
-	// The pairs of a task take room by the square of its variables.
-	mostVariables = 256
-	// What the compiler's unit of work, and flattening one instruction, come to in a task's steps.
-	compileSteps, flattenSteps = 100, 100
 )
 
 // A Query is what a search asks of a rule file.
@@ -43,38 +33,40 @@ type builder struct {
 	lists [][]int // that might be bags
 }
 
-// A source is a file's functions with no jumps.
-type source struct {
-	file  *script.Script
-	code  *flatten.Wiring
-	calls [eval.Roles][]flatten.Call
-}
-
 // Build returns the reduced task for a query, or says what in the file stands in the way.
 // It has proved that no move, goal or forbid can fail on a state that can be reached. It halts if the work runs out.
 func Build(work *task.Work, file *script.Script, q Query) (*task.Task, error) {
-	variables, err := variablesOf(file.Layout)
+	f, err := formOf(file.Layout)
 	if err != nil {
 		return nil, err
 	}
-	src, err := compile(work, file, q.OwnGoals)
+	src, err := compile(work, file, f, q.OwnGoals)
 	if err != nil {
 		return nil, err
 	}
-	declared, likely, lists := groupsOf(file.Layout, slices.Concat(q.Starts, q.Samples))
+	var states [][]uint8
+	for key := range slices.Chunk(slices.Concat(q.Starts, q.Samples), f.Width) {
+		work.Spend(32 * len(f.variables))
+		states = append(states, f.stateOf(key))
+	}
+	declared, likely, lists := f.groups(states)
 	for {
-		b := &builder{Task: &task.Task{Variables: variables, Width: file.Layout.Sparse().Width, Groups: slices.Concat(declared, likely)}, source: src, lists: lists}
-		b.addMoves(work, q.Starts)
-		switch err := b.Reduce(work); {
+		b := &builder{source: src, lists: lists, Task: &task.Task{
+			Variables: f.variables, Width: f.Sparse().Width, Starts: states[:len(q.Starts)/f.Width], Groups: slices.Concat(declared, likely),
+		}}
+		if err = b.addMoves(work); err == nil {
+			err = b.Reduce(work)
+		}
+		switch {
 		case errors.Is(err, task.ErrNoPermutation) && likely != nil:
 			likely = nil
 		case errors.Is(err, task.ErrNoBag):
 			lists = nil
 		case err != nil:
-			return nil, fmt.Errorf("%s: %w", file.Name, err)
+			return nil, err
 		default:
-			b.narrow = func(box task.Condition) bool { return b.Narrow(box[:len(variables)]) }
-			b.within(slices.Concat(b.Values, b.box[len(variables):]), func() {
+			b.narrow = func(box task.Condition) bool { return b.Narrow(box[:len(f.variables)]) }
+			b.within(slices.Concat(b.Values, b.box[len(f.variables):]), func() {
 				if err = b.proveInfallible(); err == nil {
 					b.addTests(q)
 				}
@@ -84,74 +76,40 @@ func Build(work *task.Work, file *script.Script, q Query) (*task.Task, error) {
 	}
 }
 
-func compile(work *task.Work, file *script.Script, ownGoals bool) (*source, error) {
-	src := &source{file: file, code: &flatten.Wiring{Builder: ir.NewBuilder()}}
-	for slot, size := range file.Layout.Sizes {
-		src.code.Slots = append(src.code.Slots, src.code.Input(slot, 0, size-1))
-	}
-	compiler := front.NewSymbolic(file, func(nodes int) { work.Spend(nodes * compileSteps) })
-	for _, role := range []eval.Role{eval.Moves, eval.Forbids, eval.Goals} {
-		if len(eval.CallsOf(file, role)) == 0 || role == eval.Goals && !ownGoals {
-			continue
-		}
-		flat, err := compiler.Flat(role)
-		if err == nil {
-			work.Spend(len(flat.Code) * flattenSteps)
-			for _, in := range flat.Code {
-				for in.Op == prog.Slot && len(src.code.Slots) <= int(in.Imm) {
-					src.code.Slots = append(src.code.Slots, src.code.Input(len(src.code.Slots), 0, front.MostItems-1))
-				}
-			}
-			src.calls[role], err = src.code.Calls(flat)
-		}
-		if err != nil {
-			return nil, fmt.Errorf("%s: %v cannot be modelled, as %w", file.Name, role, err)
-		}
-	}
-	return src, nil
-}
-
-func (b *builder) addMoves(work *task.Work, starts []uint64) {
-	layout := b.file.Layout
-	for key := range slices.Chunk(starts, layout.Width) {
-		work.Spend(8 * layout.Slots)
-		var start []uint8
-		for _, value := range layout.Unpack(key) {
-			start = append(start, uint8(value))
-		}
-		b.Starts = append(b.Starts, start)
-	}
-	b.work, b.narrow, b.uses = work, keepingGroups(b.Groups, b.Starts[0]), make([]int, len(b.code.Slots))
-	for _, slot := range b.code.Slots {
-		b.sizes, b.box = append(b.sizes, int(slot.Hi)+1), append(b.box, task.Below(int(slot.Hi)+1))
+func (b *builder) addMoves(work *task.Work) (err error) {
+	b.work, b.narrow, b.uses = work, b.KeepGroups, make([]int, len(b.code.Slots))
+	for _, input := range b.code.Slots {
+		b.radixes, b.box = append(b.radixes, int(input.Hi)+1), append(b.box, task.Below(int(input.Hi)+1))
 	}
 	box := slices.Clone(b.box)
 	b.narrow(box)
 	b.within(box, func() {
-		for i, call := range b.calls[eval.Moves] {
-			if !b.addMove(call) {
-				b.noteRough(eval.CallsOf(b.file, eval.Moves)[i])
+		for _, fn := range b.functions[eval.Moves] {
+			if err = b.addMove(fn); err != nil {
+				return
 			}
 		}
 	})
 	if b.Exact = b.Rough == "" && b.Bags == nil; b.Rough == "" && !b.Exact {
 		b.Rough = "a move sorts " + b.Variables[b.Bags[0][0]].Field
 	}
+	return err
 }
 
-func (b *builder) noteRough(call *script.Call) {
+// tooMany notes that a function has no exact model, and returns that as an error.
+func (b *builder) tooMany(fn function) error {
+	err := fmt.Errorf("%s has too many cases (line %d)", fn.Role, fn.DefinedAt())
 	if b.Rough == "" {
-		b.Rough = fmt.Sprintf("%s has too many cases (line %d)", call.Role, call.DefinedAt())
+		b.Rough = err.Error()
 	}
+	return err
 }
 
 func (b *builder) proveInfallible() error {
-	for role, calls := range b.calls {
-		for i, call := range calls {
-			if failing, _ := b.conditions(call.Bail, len(b.Variables)); failing != nil {
-				one := eval.CallsOf(b.file, eval.Role(role))[i]
-				return fmt.Errorf("%s:%d: it cannot be proved that %s never fails", b.file.Name, one.DefinedAt(), one.Role)
-			}
+	for _, fn := range slices.Concat(b.functions[:]...) {
+		fails := false
+		if !b.each(fn, prog.Bail, false, func([]*ir.Node) { fails, b.splits = true, 0 }) || fails {
+			return fmt.Errorf("it cannot be proved that %s never fails (line %d)", fn.Role, fn.DefinedAt())
 		}
 	}
 	return nil
@@ -176,29 +134,33 @@ func (b *builder) addTests(q Query) {
 
 // test returns the conditions for where a function of a role holds, or a pattern fits.
 func (b *builder) test(role eval.Role, patterns []state.Pattern) (all []task.Condition) {
+	n := len(b.Variables)
 	for _, pattern := range patterns {
-		b.work.Spend(8 * len(pattern) * len(pattern))
-		c := slices.Clone(b.Values)
-		for v, value := range pattern {
-			if value != state.Any {
-				c[v] = task.Only(int(value))
-			}
-		}
-		if role == eval.Goals {
+		b.work.Spend(8 * n * n)
+		c := b.fitting(slices.Clone(b.Values), pattern)
+		if role == eval.Goals && len(b.functions[role]) == 0 {
 			b.Wanted = append(b.Wanted, slices.Clone(c))
 		}
 		if b.Narrow(c) {
 			all = append(all, c)
 		}
 	}
-	for i, call := range b.calls[role] {
-		if call.Results == nil {
-			continue
+	for _, fn := range b.functions[role] {
+		before := len(all)
+		holds := func(rough bool) bool {
+			all = all[:before]
+			return b.each(fn, prog.Plain, rough, func(results []*ir.Node) {
+				// A rough pass first may leave little to split.
+				test := b.code.Truth(results[0])
+				b.where(test, 1, true, func() {
+					b.where(test, 1, rough, func() { all = append(all, slices.Clone(b.box[:n])) })
+				})
+			})
 		}
-		some, exact := b.conditions(b.code.Truth(call.Results[0]), len(b.Variables))
-		if all = append(all, some...); !exact {
-			b.ExactTests = false
-			b.noteRough(eval.CallsOf(b.file, role)[i])
+		if !holds(false) {
+			if _, b.ExactTests = b.tooMany(fn), false; !holds(true) {
+				all = append(all[:before], slices.Clone(b.Values))
+			}
 		}
 	}
 	return all

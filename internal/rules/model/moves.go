@@ -3,28 +3,24 @@ package model
 import (
 	"slices"
 
-	"github.com/fewest/fewest/internal/rules/flatten"
 	"github.com/fewest/fewest/internal/rules/ir"
+	"github.com/fewest/fewest/internal/rules/prog"
 	"github.com/fewest/fewest/internal/task"
 )
 
-// addMove adds the cases of a move, and reports whether they are exact.
-func (b *builder) addMove(call flatten.Call) (exact bool) {
-	if call.Results == nil {
-		return true
-	}
+// addMove adds the cases of a move. If they are too many, it leaves some effects open, and then some conditions.
+func (b *builder) addMove(fn function) error {
 	before := len(b.Operators)
-	b.countUses(append([]*ir.Node{call.Legal}, call.Results...)...)
-	if b.tries(func() { b.where(call.Legal, 1, false, func() { b.settle(call.Results) }) }) {
-		return true
+	if b.each(fn, prog.Plain, false, b.settle) {
+		return nil
 	}
-	b.Operators = b.Operators[:before]
-	roughly := func() { b.addOperator(b.unsorted(call.Results)) }
-	if !b.tries(func() { b.where(call.Legal, 1, false, roughly) }) {
-		b.Operators = b.Operators[:before]
-		b.where(call.Legal, 1, true, roughly)
+	err := b.tooMany(fn)
+	for _, rough := range []bool{false, true} {
+		if b.Operators = b.Operators[:before]; b.each(fn, prog.Plain, rough, func(results []*ir.Node) { b.addOperator(b.unsorted(results)) }) {
+			return nil
+		}
 	}
-	return false
+	return err
 }
 
 // settle splits the box until the cost is constant, and each other result reads at most one variable of the state.
@@ -50,7 +46,7 @@ func (b *builder) addOperator(results []*ir.Node) {
 		if result == b.code.Slots[variable] {
 			continue
 		}
-		v, size := b.evaluate(result), int64(b.sizes[variable])
+		v, size := b.evaluate(result), int64(b.radixes[variable])
 		e := task.Effect{Var: variable, From: task.Nowhere}
 		if b.isEffect(v) {
 			e.From, e.Map = v.variable, make([]uint8, len(v.table))

@@ -20,31 +20,18 @@ type splitter struct {
 	splits int // that are left
 }
 
-// narrowed returns the box with fewer values for a variable, and reports whether any state is left.
-func (s *splitter) narrowed(variable int, values task.Set) (task.Condition, bool) {
-	s.work.Spend(s.box[variable].Len() + 16*len(s.box))
-	box := s.box.With(variable, values)
-	return box, s.narrow(box)
-}
-
 // split calls f in each case of a node that is not constant, or of its cause, until the splits run out.
 func (s *splitter) split(n *ir.Node, f func()) {
 	v := s.evaluate(n)
 	if v.isOpen() {
 		v = s.evaluate(v.cause)
 	}
-	for left := v.over; !left.IsEmpty() && s.splits >= 0; {
-		var same task.Set
-		first := v.table[left.Least()]
-		for x := range left.All() {
-			if v.table[x] == first {
-				same.Add(x)
-			}
+	var met []int64
+	for x := range v.over.All() {
+		if first := v.table[x]; !slices.Contains(met, first) && s.splits >= 0 {
+			met, s.splits = append(met, first), s.splits-1
+			s.keep(v, func(n int64) bool { return n == first }, f)
 		}
-		if box, ok := s.narrowed(v.variable, same); ok {
-			s.within(box, f)
-		}
-		left, s.splits = left.Minus(same), s.splits-1
 	}
 }
 
@@ -59,15 +46,7 @@ func (s *splitter) where(test *ir.Node, want int64, rough bool, f func()) {
 			f()
 		}
 	case !v.isOpen():
-		var values task.Set
-		for value := range v.over.All() {
-			if v.table[value] == want {
-				values.Add(value)
-			}
-		}
-		if box, ok := s.narrowed(v.variable, values); ok {
-			s.within(box, f)
-		}
+		s.keep(v, func(n int64) bool { return n == want }, f)
 	case test.Op == ir.Xor && y.Is(1) && x.IsBool():
 		s.where(x, 1-want, rough, f)
 	case isLogic && (test.Op == ir.And) == (want == 1):
@@ -76,6 +55,11 @@ func (s *splitter) where(test *ir.Node, want int64, rough bool, f func()) {
 		s.where(y, want, rough, f)
 	case isLogic && s.isSettled(y):
 		s.where(x, want, rough, f)
+	case rough && test.Op == ir.Less && s.evaluate(x).table != nil && s.evaluate(y).table != nil:
+		if want == 0 {
+			x, y = y, x
+		}
+		s.tighten(s.evaluate(x), s.evaluate(y), want == 0, f)
 	case rough:
 		f()
 	default:
@@ -88,57 +72,23 @@ func (s *splitter) isSettled(n *ir.Node) bool {
 	return v.isConstant()
 }
 
-// tries reports whether f ends before the splits run out.
-func (s *splitter) tries(f func()) bool {
-	s.splits = mostSplits
-	f()
-	return s.splits >= 0
-}
-
-// conditions returns those for a boolean, on so many variables. Unless they are exact, they have more states.
-func (s *splitter) conditions(test *ir.Node, variables int) (all []task.Condition, exact bool) {
-	keep := func() { all = append(all, slices.Clone(s.box[:variables])) }
-	s.countUses(test)
-	if exact = s.tries(func() { s.where(test, 1, false, keep) }); !exact {
-		all = nil
-		s.where(test, 1, true, keep)
-	}
-	return all, exact
-}
-
-// keepingGroups returns a function that narrows a box to where each group has each of its items once.
-func keepingGroups(groups [][]int, start []uint8) func(task.Condition) bool {
-	return func(box task.Condition) bool {
-		for _, group := range groups {
-			var items task.Set
-			for _, v := range group {
-				items.Add(int(start[v]))
-			}
-			for again := true; again; {
-				// The items that may be in one place at least, or two; and those that surely have one.
-				var once, twice, placed task.Set
-				for _, v := range group {
-					if twice, once = twice.Or(once.And(box[v])), once.Or(box[v]); box[v].Len() == 1 {
-						if !placed.And(box[v]).IsEmpty() {
-							return false
-						}
-						placed = placed.Or(box[v])
-					}
-				}
-				if again = false; once.And(items) != items {
-					return false
-				}
-				for _, v := range group {
-					values := box[v].And(items)
-					if onlyHere := values.Minus(twice); onlyHere.Len() == 1 {
-						values = onlyHere
-					} else if values.Len() > 1 {
-						values = values.Minus(placed)
-					}
-					box[v], again = values, again || values != box[v]
-				}
-			}
+// keep calls f with the box narrowed to where a function of one variable passes a test, if it can.
+func (s *splitter) keep(v value, test func(int64) bool, f func()) {
+	var values task.Set
+	for x := range s.box[v.variable].All() {
+		if test(v.table[x]) {
+			values.Add(x)
 		}
-		return !box.IsEmpty()
 	}
+	s.work.Spend(s.box[v.variable].Len() + 32*len(s.box))
+	if box := s.box.With(v.variable, values); s.narrow(box) {
+		s.within(box, f)
+	}
+}
+
+// tighten calls f with the box narrowed to where one function of a variable can be below another, or perhaps equal.
+func (s *splitter) tighten(low, high value, orEqual bool, f func()) {
+	s.keep(low, func(n int64) bool { return n < high.hi || orEqual && n == high.hi }, func() {
+		s.keep(high, func(n int64) bool { return n > low.lo || orEqual && n == low.lo }, f)
+	})
 }

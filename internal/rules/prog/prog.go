@@ -45,10 +45,10 @@ const (
 	Select    // B if A is not 0, else C
 	Lookup    // Table[A]
 	Load      // the word at A+Imm
-	Slot      // slot Imm of the state, in code for columns
+	Slot      // slot Imm of the state, in code for columns or for analysis
 
 	Store   // sets the word at A+Imm to B
-	Emit    // gives Args as the result, in code for columns
+	Emit    // gives Args as the result, in the same
 	Jump    // to label Imm
 	JumpIf  // A is not 0
 	Mark    // is label Imm
