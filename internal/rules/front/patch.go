@@ -60,7 +60,7 @@ func (c *compiler) appendEntries(dst []entry, r resident) (_ []entry, ok bool) {
 	switch {
 	case r.Kind == state.ListOf && !k.isFixed():
 		dst = append(dst, entry{address, true, slot, 0, int64(r.Most) + 1})
-		address, slot, items = address+headBytes, slot+1, slices.Repeat([]*state.Domain{r.Of}, r.Most+mostWrites)
+		address, slot, items = address+headBytes, slot+1, slices.Repeat([]*state.Domain{r.Of}, r.Most+mostWrites*int(prog.Bit(k.resized)))
 	case r.Kind != state.List && r.Kind != state.Tuple || !k.isFixed():
 		return nil, false
 	}
