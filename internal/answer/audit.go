@@ -164,7 +164,9 @@ type unusedMoves struct {
 func newUnusedMoves(p *puzzle.Instance) *unusedMoves {
 	u := &unusedMoves{instance: p, left: map[string]bool{}}
 	for _, name := range p.MoveNames() {
-		u.left[name], u.used = true, append(u.used, false)
+		if u.used = append(u.used, false); !p.Without.Match(name) && !(p.Script != nil && p.Script.Chooses() && p.Without.MatchAllChoices(name)) {
+			u.left[name] = true
+		}
 	}
 	return u
 }

@@ -245,6 +245,8 @@ func (r *replay) named(options []choice, name puzzle.Item, from string) (kept []
 		reason = r.whyNot(name.Text)
 	}
 	switch {
+	case r.Without.Match(name.Text):
+		return nil, text.Quote(name.Text) + " has been removed"
 	case reason != "":
 		return nil, reason
 	case len(r.States) > 0:

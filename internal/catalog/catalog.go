@@ -39,6 +39,7 @@ var StateFlags = []puzzle.Flag{
 	{Name: "from", Usage: "start at this `STATE`"},
 	{Name: "to", Usage: "reach any state in this `LIST`: a,b or a JSON array or @FILE"},
 	{Name: "avoid", Usage: "never enter a state in this `LIST`"},
+	{Name: "without", Usage: "remove the moves whose names match this `GLOB`, such as 'slide *'"},
 	EncodingFlag,
 }
 
@@ -104,6 +105,9 @@ func Load(spec *puzzle.Spec) (puzzle.Puzzle, puzzle.Query, error) {
 	}
 	if err != nil {
 		return nil, puzzle.Query{}, err
+	}
+	if kind != &rules.Kind && len(spec.Settings["without"]) > 0 {
+		loaded = puzzle.Sifted(loaded, spec)
 	}
 	q, err := spec.Query(loaded.Syntax())
 	return loaded, q, err

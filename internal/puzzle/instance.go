@@ -21,6 +21,8 @@ type Instance struct {
 	Diagnosis
 	Script Script // nil unless the moves are a user's own code
 
+	// Without are the patterns of the moves that have been removed.
+	Without Globs
 	// Places is how many decimal places the unit of cost has.
 	Places int
 	// SpaceID tells apart the spaces that one puzzle poses, in which equal keys are different states.
@@ -126,7 +128,7 @@ func (p *Instance) Analyst(posed *kernel.Problem) solve.Analyst {
 // Identify implements solve.Model.
 func (p *Instance) Identify(dropped kernel.Assumptions) external.Identity {
 	rules := sha256.New()
-	title := p.Define(rules, dropped) + ", from "
+	title := p.Define(rules, dropped) + p.Without.define(rules) + ", from "
 	if len(p.Starts) == p.Width {
 		title += p.Format(p.Starts)
 	} else {

@@ -24,10 +24,11 @@ type notation struct {
 
 func (n *notation) Format(key []uint64) string { return n.viewer.Layout.Format(key) }
 
-// SpellMove takes a move's name and any words after it for a step that chooses.
+// SpellMove takes a move's name and any words after it for a step that chooses, or for one that is removed.
 func (n *notation) SpellMove(typed string) (string, bool) {
 	folded := puzzle.FoldMove(typed)
-	return typed, n.viewer.Chooses && slices.ContainsFunc(n.MoveNames(), func(name string) bool { return continues(folded, puzzle.FoldMove(name)) })
+	begins := func(name string) bool { return continues(folded, puzzle.FoldMove(name)) }
+	return typed, n.viewer.Chooses && slices.ContainsFunc(n.MoveNames(), begins) || slices.ContainsFunc(n.viewer.removed, begins)
 }
 
 func (n *notation) interpreter(ctx context.Context) *script.Interpreter {

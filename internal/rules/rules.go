@@ -40,6 +40,8 @@ type rules struct {
 	*script.Script
 	program *backend.Program // nil if all is interpreted
 	spec    *puzzle.Spec
+	without puzzle.Globs
+	removed []string // the moves that those took out
 
 	interpreted atomic.Bool     // a move, a goal or a forbid has needed the interpreter
 	noticed     sync.Map        // the lines and flags that the user has been told of
@@ -59,6 +61,11 @@ func load(spec *puzzle.Spec) (puzzle.Puzzle, error) {
 		return nil, err
 	}
 	r := &rules{Script: s, spec: spec, tried: map[bool]*proof{}}
+	if len(spec.Settings["without"]) > 0 {
+		if err := r.removeMoves(); err != nil {
+			return nil, err
+		}
+	}
 	if r.interpreted.Store(true); !spec.Switch("interpret") {
 		r.compile()
 	}

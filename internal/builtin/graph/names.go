@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -146,6 +147,19 @@ func (v *view) Moves(from, to []uint64) (moves []puzzle.Move) {
 		moves = append(moves, puzzle.Move{Name: cmp.Or(v.Label(edge), plain.Name), Cost: v.Out.Weight(edge)})
 	}
 	return moves
+}
+
+// AllMoves implements puzzle.MoveLister.
+func (v *view) AllMoves() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for from := range uint64(v.Len()) {
+			for _, to := range v.Out.Of(from) {
+				if slices.ContainsFunc(v.Moves([]uint64{from}, []uint64{uint64(to)}), func(move puzzle.Move) bool { return !yield(move.Name) }) {
+					return
+				}
+			}
+		}
+	}
 }
 
 func (v *view) edgesBetween(from uint64, to uint32) (edges []int) {

@@ -3,6 +3,7 @@ package ladder
 import (
 	"fmt"
 	"io"
+	"iter"
 	"slices"
 	"strings"
 
@@ -29,7 +30,22 @@ func (n notation) Moves(from, to []uint64) []puzzle.Move {
 	for was[at] == now[at] {
 		at++
 	}
-	return []puzzle.Move{{Name: fmt.Sprintf("%s %d to %c", n.ladder.letter, at+1, now[at]), Cost: 1}}
+	return []puzzle.Move{{Name: n.change(at, now[at]), Cost: 1}}
+}
+
+func (n notation) change(at int, to rune) string {
+	return fmt.Sprintf("%s %d to %c", n.ladder.letter, at+1, to)
+}
+
+// AllMoves implements puzzle.MoveLister.
+func (n notation) AllMoves() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for i, letter := range n.rungs.letters {
+			if !yield(n.change(i%n.rungs.length, letter)) {
+				return
+			}
+		}
+	}
 }
 
 func (n notation) SpellMove(typed string) (string, bool) {

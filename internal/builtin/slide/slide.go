@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"iter"
 	"slices"
 	"strings"
 
@@ -155,9 +156,22 @@ func (n notation) Moves(from, to []uint64) []puzzle.Move {
 	return []puzzle.Move{{Name: fmt.Sprintf("tile %d %s", after[before.blank()], way), Cost: 1}}
 }
 
+var ways = []string{"up", "down", "left", "right"}
+
+// AllMoves implements puzzle.MoveLister.
+func (n notation) AllMoves() iter.Seq[string] {
+	var names []string
+	for tile := 1; tile < n.size.cells(); tile++ {
+		for _, way := range ways {
+			names = append(names, fmt.Sprintf("tile %d %s", tile, way))
+		}
+	}
+	return slices.Values(names)
+}
+
 func (notation) SpellMove(typed string) (string, bool) {
 	words := strings.Fields(strings.ToLower(typed))
-	return typed, len(words) == 3 && words[0] == "tile" && slices.Contains([]string{"up", "down", "left", "right"}, words[2])
+	return typed, len(words) == 3 && words[0] == "tile" && slices.Contains(ways, words[2])
 }
 
 func (n notation) Define(rules io.Writer, _ kernel.Assumptions) string {

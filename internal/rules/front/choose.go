@@ -33,9 +33,20 @@ func (c *compiler) actInMove(name string, arg value) value {
 		c.failIf(c.With(prog.Less, n, 0))
 		c.set(c.paid, tuple{c.truthOf(true), c.integer(c.arithmetic(prog.Add, c.whole(c.paid.value.(tuple)[1]), n))})
 	default:
+		c.heedRemovedChoices()
 		return c.choose(arg)
 	}
 	return c.none
+}
+
+// heedRemovedChoices ends a try whose choices are all removed. Where only some are, it takes the interpreter to name them.
+func (c *compiler) heedRemovedChoices() {
+	if !slices.ContainsFunc(c.members, func(move *script.Call) bool { return !move.NoChoices }) {
+		c.escapeIf(c.Const(1), c.reject)
+	}
+	if slices.ContainsFunc(c.members, func(move *script.Call) bool { return move.NoChoices || move.Drops != nil }) {
+		panic(gap("a choice with some of its steps removed"))
+	}
 }
 
 func (c *compiler) choose(items value) value {

@@ -31,6 +31,8 @@ var (
 	errNoItems = errors.New("there is nothing to choose")
 )
 
+const whyRemoved = "it has been removed"
+
 // A task is what a thread is running, as far as choose, pay and require care.
 type task int
 
@@ -73,6 +75,8 @@ type attempt struct {
 	hasPaid bool
 	most    int64 // that it can pay
 
+	noChoices bool
+
 	named  bool
 	chosen []string // if named
 	reason string   // of the require that failed
@@ -89,6 +93,10 @@ func choose(thread *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, k
 	items, ok := args[0].(starlark.Iterable)
 	if !ok {
 		return nil, fmt.Errorf("choose takes a list, a range, a set or a dict, not %s; for numbers use range(n), and for letters text.elems()", state.Brief(args[0]))
+	}
+	if t.noChoices {
+		t.reason = whyRemoved
+		return nil, errIllegal
 	}
 	if t.trail.made == len(t.trail.choices) {
 		if err := t.open(items); err != nil {

@@ -59,6 +59,10 @@ type Call struct {
 	Args starlark.Tuple
 	Line int    // where it was declared
 	Role string // what messages call it
+
+	// A move may have lost some steps: all those that choose, or those whose names Drops is true of.
+	NoChoices bool
+	Drops     func(name string) bool
 }
 
 // A Move is a Call that changes the state.

@@ -34,8 +34,8 @@ func (in *Interpreter) Explain(m *Move, key []uint64) iter.Seq[Try] { return in.
 
 func (in *Interpreter) move(m *Move, key []uint64, named bool) iter.Seq[Try] {
 	return func(yield func(Try) bool) {
-		t := in.thread
-		in.each(&m.Call, key, attempt{task: moving, most: math.MaxInt64 - m.base(), named: named}, func(try Try) bool {
+		t, named := in.thread, named || m.Drops != nil
+		in.each(&m.Call, key, attempt{task: moving, most: math.MaxInt64 - m.base(), named: named, noChoices: m.NoChoices}, func(try Try) bool {
 			if try.Cost = m.Cost; t.hasPaid {
 				try.Cost = m.base() + t.paid
 			}
@@ -44,6 +44,8 @@ func (in *Interpreter) move(m *Move, key []uint64, named bool) iter.Seq[Try] {
 			}
 			if slices.Equal(try.To, key) {
 				try.To, try.Why = nil, "it changes nothing"
+			} else if m.Drops != nil && m.Drops(try.Name) {
+				try.To, try.Why = nil, whyRemoved
 			}
 			return yield(try)
 		})
