@@ -45,6 +45,8 @@ type Settings struct {
 	Limit int
 	// Count asks how many optimal solutions there are, and List for up to Limit of them too.
 	Count, List bool
+	// Hint, if not nil, is given every state of a complete audit.
+	Hint HintWriter
 	// MostCost is the limit on cost or depth, if CostFlag names the flag that set it.
 	MostCost decimal.Number
 	CostFlag string

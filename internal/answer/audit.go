@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"math/big"
-	"slices"
 
 	"github.com/fewest/fewest/internal/puzzle"
 	"github.com/fewest/fewest/internal/search/kernel"
@@ -40,6 +39,12 @@ type AuditDetails struct {
 	FirstTrap   *Path    `json:"first_trap,omitempty"`
 	Hardest     Hardest  `json:"hardest"`
 	UnusedMoves []string `json:"unused_moves"`
+
+	UnreachedMoves    []string `json:"unreached_moves,omitempty"` // those of the unused that lie past a goal
+	UniqueByFreeMoves bool     `json:"unique_by_free_moves,omitempty"`
+	ConstantFields    []string `json:"constant_fields,omitzero"`
+	NeedlessFields    []string `json:"needless_fields,omitzero"`
+	NearestMiss       *Miss    `json:"nearest_miss,omitempty"`
 }
 
 // Hardest is the winnable states farthest from a goal.
@@ -61,15 +66,21 @@ func Audit(ctx context.Context, p *puzzle.Instance, s Settings) (*AuditResult, e
 	if par.Status == GaveUp {
 		return resultOfPar(p, par), nil
 	}
-	unused := newUnusedMoves(p)
-	audit, par, err := s.audit(ctx, p, par, unused.note)
+	unused, constant := newUnusedMoves(p), fieldsOf(p)
+	constant.along(par.found.Path, p.Width)
+	// Hints show whether some optimal solution changes a field that this one does not. One that assumes a promise may yet be replaced.
+	hints := s.Hint != nil || len(constant) > 0 && par.Status == Solved || len(par.Assumes) > 0 && len(fieldsOf(p)) > 1
+	audit, par, err := s.audit(ctx, p, par, solve.AuditRequest{Hints: hints, Played: func(keys []uint64, moves *kernel.Edges) {
+		unused.note(keys, moves)
+		constant.note(keys, moves, p.Width)
+	}})
 	if err != nil {
 		return nil, err
 	}
 	par.Explain(ctx, p, s)
 	result, details := resultOfPar(p, par), (*AuditDetails)(nil)
 	if result.Stats, err = statsOf(p, audit.Stats), audit.Limit; err == nil {
-		details, err = s.details(ctx, p, audit)
+		details, err = s.details(ctx, p, audit, par, unused, constant)
 	}
 	switch reason := s.WhyStopped(err); {
 	case reason != "" || err == nil && par.Status == GaveUp:
@@ -79,10 +90,11 @@ func Audit(ctx context.Context, p *puzzle.Instance, s Settings) (*AuditResult, e
 		return nil, err
 	}
 	result.Status, result.AuditDetails = Complete, details
-	result.Count, result.UnusedMoves = cmp.Or(audit.Count, new(big.Int)).String(), unused.names()
+	result.Count = cmp.Or(audit.Count, new(big.Int)).String()
 	if result.Unique, result.Rivals = result.Count == "1", par.Rivals; result.Unique && !p.Weighted {
 		result.Rivals = s.rivalsOf(ctx, p, par.found)
 	}
+	result.UniqueByFreeMoves = result.Unique && result.Rivals.Free
 	return result, nil
 }
 
@@ -99,10 +111,8 @@ func resultOfPar(p *puzzle.Instance, par *Solution) *AuditResult {
 }
 
 // audit looks at all of play. It returns par, which may be nil, as that has confirmed or corrected it.
-func (s Settings) audit(ctx context.Context, p *puzzle.Instance, par *Solution, played func([]uint64, *kernel.Edges),
-) (*solve.AuditOutcome, *Solution, error) {
-	s, asked := s.withPlaces(p.Places), solve.AuditRequest{Played: played}
-	if par != nil {
+func (s Settings) audit(ctx context.Context, p *puzzle.Instance, par *Solution, asked solve.AuditRequest) (*solve.AuditOutcome, *Solution, error) {
+	if s = s.withPlaces(p.Places); par != nil {
 		asked.Par = &par.found
 	}
 	if p.BadStart != "" {
@@ -122,18 +132,28 @@ func (s Settings) audit(ctx context.Context, p *puzzle.Instance, par *Solution, 
 	return &audit, par, err
 }
 
-func (s Settings) details(ctx context.Context, p *puzzle.Instance, audit *solve.AuditOutcome) (*AuditDetails, error) {
-	d := &AuditDetails{States: uint64(audit.Index.Len()), Unwinnable: audit.Unwinnable, Stuck: audit.Stuck}
-	var err error
+func (s Settings) details(ctx context.Context, p *puzzle.Instance, audit *solve.AuditOutcome, par *Solution, unused *unusedMoves, constant steadyFields,
+) (d *AuditDetails, err error) {
+	d = &AuditDetails{States: uint64(audit.Index.Len()), Unwinnable: audit.Unwinnable, Stuck: audit.Stuck, UnusedMoves: unused.names()}
+	d.UnreachedMoves = unused.unreached(ctx, audit, s.ForSolve())
 	if d.Hardest, err = s.hardest(ctx, p, audit); err != nil {
 		return nil, err
 	}
-	if audit.Trap == nil {
-		return d, nil
+	if audit.Trap != nil {
+		d.FirstTrap = new(Path)
+		*d.FirstTrap, err = pathOf(ctx, p, audit.Trap)
 	}
-	trap, err := pathOf(ctx, p, audit.Trap)
-	d.FirstTrap = &trap
-	return d, err
+	if err == nil && p.Script != nil {
+		d.ConstantFields = constant.names()
+		d.NeedlessFields, err = needlessFields(ctx, p, audit, par, d.ConstantFields)
+	}
+	if err == nil && s.Hint != nil {
+		err = giveHints(ctx, p, audit, s.Hint)
+	}
+	if err == nil && par.Status == Impossible {
+		d.NearestMiss, err = s.nearestMiss(ctx, p, audit)
+	}
+	return d, cmp.Or(err, context.Cause(ctx))
 }
 
 func (s Settings) hardest(ctx context.Context, p *puzzle.Instance, audit *solve.AuditOutcome) (h Hardest, err error) {
@@ -152,42 +172,4 @@ func (s Settings) hardest(ctx context.Context, p *puzzle.Instance, audit *solve.
 		h.Picture, err = pictureOf(ctx, p, audit.Index.Key(first))
 	}
 	return h, err
-}
-
-// unusedMoves crosses off a puzzle's declared moves as they prove legal.
-type unusedMoves struct {
-	instance *puzzle.Instance
-	left     map[string]bool
-	used     []bool // by number, where edges carry their move
-}
-
-func newUnusedMoves(p *puzzle.Instance) *unusedMoves {
-	u := &unusedMoves{instance: p, left: map[string]bool{}}
-	for _, name := range p.MoveNames() {
-		if u.used = append(u.used, false); !p.Without.Match(name) && !(p.Script != nil && p.Script.Chooses() && p.Without.MatchAllChoices(name)) {
-			u.left[name] = true
-		}
-	}
-	return u
-}
-
-func (u *unusedMoves) note(keys []uint64, e *kernel.Edges) {
-	p := u.instance
-	for i := 0; len(u.left) > 0 && i < len(e.Move); i++ {
-		if move := e.Move[i]; !u.used[move] {
-			u.used[move] = true
-			delete(u.left, p.MoveNames()[move])
-		}
-	}
-	for i := len(e.Move); len(u.left) > 0 && i < len(e.From); i++ {
-		if from, to := keys[int(e.From[i])*p.Width:][:p.Width], e.To[i*p.Width:][:p.Width]; !slices.Equal(from, to) {
-			for _, move := range p.Moves(from, to) {
-				delete(u.left, move.Name)
-			}
-		}
-	}
-}
-
-func (u *unusedMoves) names() []string {
-	return slices.DeleteFunc(append([]string{}, u.instance.MoveNames()...), func(name string) bool { return !u.left[name] })
 }

@@ -83,7 +83,7 @@ func MapOf(ctx context.Context, p *puzzle.Instance, s Settings, hasGoal bool, sc
 	if byDefault {
 		s.MaxStates = scope.States
 	}
-	audit, par, err := s.audit(ctx, p, m.Solution, nil)
+	audit, par, err := s.audit(ctx, p, m.Solution, solve.AuditRequest{})
 	if err != nil {
 		return nil, err
 	}
@@ -110,6 +110,16 @@ func MapOf(ctx context.Context, p *puzzle.Instance, s Settings, hasGoal bool, sc
 	if reason := s.WhyStopped(err); reason != "" {
 		m.Status, m.Reason, m.CutShort, m.Nodes, m.Edges = GaveUp, reason, reason, nil, nil
 		return m, nil
+	}
+	return m, err
+}
+
+// SolutionMap is the map that has only an optimal path.
+func SolutionMap(ctx context.Context, p *puzzle.Instance, s Settings) (*Map, error) {
+	m := new(Map)
+	solution, err := Solve(ctx, p, s)
+	if err == nil {
+		m.take(ctx, p, s, solution)
 	}
 	return m, err
 }

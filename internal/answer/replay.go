@@ -245,7 +245,7 @@ func (r *replay) named(options []choice, name puzzle.Item, from string) (kept []
 		reason = r.whyNot(name.Text)
 	}
 	switch {
-	case r.Without.Match(name.Text):
+	case r.Removed.Match(name.Text):
 		return nil, text.Quote(name.Text) + " has been removed"
 	case reason != "":
 		return nil, reason

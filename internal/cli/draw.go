@@ -22,11 +22,13 @@ func (a *app) draw() *cobra.Command {
 		Example: examples(
 			"draw lock --wheels 2 --to 22 --avoid 01,11,21 -o lock.svg",
 			"draw lock --to 5555 -o layers.svg",
+			"draw crates.star --solution -o steps.svg",
 			"draw graph --edges 'a,b b,c a,d' --from a --to c -o graph.dot",
 		),
 	}
 	q := a.takePuzzle(cmd)
 	name := cmd.Flags().StringP("output", "o", "", "write the drawing to this `FILE`, which ends in .svg or .dot")
+	onlySolution := cmd.Flags().Bool("solution", false, "draw only an optimal solution, as a strip of pictures")
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		format, ok := draw.FormatOf(*name)
 		if *name == "" {
@@ -36,6 +38,9 @@ func (a *app) draw() *cobra.Command {
 		}
 		var hasGoal bool
 		instance, err := q.prepare(args, func(spec *puzzle.Spec) (instance *puzzle.Instance, err error) {
+			if *onlySolution {
+				return catalog.Pose(spec, false)
+			}
 			loaded, asked, err := catalog.Load(spec) // once, as standard input allows no more
 			if err == nil {
 				instance, hasGoal, err = catalog.PoseAnyGoal(loaded, asked)
@@ -51,11 +56,20 @@ func (a *app) draw() *cobra.Command {
 			return err
 		}
 		defer file.Discard()
-		m, err := answer.MapOf(q.ctx, instance, q.settings, hasGoal, format.Scope)
+		var m *answer.Map
+		if *onlySolution {
+			m, err = answer.SolutionMap(q.ctx, instance, q.settings)
+			format.Draw = format.DrawSolution
+		} else {
+			m, err = answer.MapOf(q.ctx, instance, q.settings, hasGoal, format.Scope)
+		}
 		if err != nil {
 			return err
 		}
 		receipt := draw.ReceiptOf(m)
+		if *onlySolution {
+			receipt.States = nil // they were not counted
+		}
 		if a.finish(q.ctx, m.Status); a.exit != exitInterrupted {
 			var drawing string
 			drawing, receipt.Form = format.Draw(m)

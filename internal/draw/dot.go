@@ -32,12 +32,17 @@ func quoted(lines ...string) string {
 
 const dotPathStyle = `color="` + pathInk + `", fontcolor="` + pathInk + `", penwidth=3`
 
-// DOT describes every state for Graphviz if the map lists them, and otherwise a summary by layer.
-func DOT(m *answer.Map) (string, Form) {
-	var d dotFile
+func newDOT() *dotFile {
+	d := new(dotFile)
 	d.put(`graph [fontname="monospace", labelloc=t, labeljust=l];`)
 	d.put(`node [fontname="monospace", fontsize=12, shape=box, style="rounded,filled", fillcolor=white, color="%s"];`, faintInk)
 	d.put(`edge [fontname="monospace", fontsize=11, color="%s", fontcolor="%s"];`, moveInk, faintInk)
+	return d
+}
+
+// DOT describes every state for Graphviz if the map lists them, and otherwise a summary by layer.
+func DOT(m *answer.Map) (string, Form) {
+	d := newDOT()
 	form, heading := ByState, captionLines(m)
 	if len(m.Nodes) > 0 {
 		d.states(m)
@@ -46,11 +51,16 @@ func DOT(m *answer.Map) (string, Form) {
 		d.bands(m, bands)
 		form, heading = ByLayer, append(heading, summaryNotes(m, bands)...)
 	}
+	return d.end(heading), form
+}
+
+// end returns the whole file.
+func (d *dotFile) end(heading []string) string {
 	for i, line := range heading {
 		heading[i] = clip(line, widestTooltip)
 	}
 	d.put("label=%s;", quoted(heading...))
-	return "digraph fewest {\n" + d.String() + "}\n", form
+	return "digraph fewest {\n" + d.String() + "}\n"
 }
 
 func (d *dotFile) states(m *answer.Map) {

@@ -15,13 +15,15 @@ type Form string
 const (
 	ByState Form = "states"
 	ByLayer Form = "layers"
+	BySteps Form = "solution"
 )
 
 // A Format is a kind of file.
 type Format struct {
 	// Scope is how much of a space is worth mapping for it.
 	Scope answer.Scope
-	Draw  func(*answer.Map) (string, Form)
+	// Draw shows all that a map has, and DrawSolution only its path.
+	Draw, DrawSolution func(*answer.Map) (string, Form)
 }
 
 // This many states are quick to count, and a space that has more may have no end.
@@ -29,8 +31,8 @@ const usualStates = 2_000_000
 
 // DOT has room for more, since its reader has tools to explore it with.
 var formats = map[string]Format{
-	".svg": {answer.Scope{Nodes: 200, Edges: 1000, States: usualStates}, SVG},
-	".dot": {answer.Scope{Nodes: 1000, Edges: 5000, States: usualStates}, DOT},
+	".svg": {answer.Scope{Nodes: 200, Edges: 1000, States: usualStates}, SVG, solutionSVG},
+	".dot": {answer.Scope{Nodes: 1000, Edges: 5000, States: usualStates}, DOT, solutionDOT},
 }
 
 // FormatOf returns the format that a file's name asks for.

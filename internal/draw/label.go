@@ -41,9 +41,11 @@ func labelOf(state, picture string) label {
 }
 
 // pictureLabel returns nil for a picture that is blank or too large.
-func pictureLabel(picture string) label {
+func pictureLabel(picture string) label { return pictureWithin(picture, widestLabel, tallestPicture) }
+
+func pictureWithin(picture string, columns, lines int) label {
 	l := label(strings.Split(text.HarmlessLines(picture), "\n"))
-	if strings.TrimSpace(picture) == "" || len(l) > tallestPicture || l.columns() > widestLabel {
+	if strings.TrimSpace(picture) == "" || len(l) > lines || l.columns() > columns {
 		return nil
 	}
 	return l

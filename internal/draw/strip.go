@@ -26,8 +26,8 @@ func framesOf(path answer.Path) (frames []frame) {
 	return frames
 }
 
-// strip draws the frames in rows from top, as wide as what is already drawn, and returns where they end.
-func (c *canvas) strip(path answer.Path, frames []frame, top float64) float64 {
+// strip draws the frames in rows from top, no further than right, and returns where they end.
+func (c *canvas) strip(path answer.Path, frames []frame, top, right float64) float64 {
 	if frames == nil {
 		return top
 	}
@@ -37,7 +37,7 @@ func (c *canvas) strip(path answer.Path, frames []frame, top float64) float64 {
 		width, height = max(width, w), max(height, h)
 		pitch = max(pitch, w+columnGap, textWidth(stepCaption(path, f.step))+columnGap)
 	}
-	at, right := point{margin, top + 30}, c.right
+	at := point{margin, top + 30}
 	for i, f := range frames {
 		if i > 0 && at.x+pitch-columnGap > right {
 			at = point{margin, at.y + height + 34}

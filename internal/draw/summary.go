@@ -47,7 +47,7 @@ func summarySVG(m *answer.Map) string {
 	if path := pathOf(m); len(path.States) > 0 {
 		frames := framesOf(path)
 		s.path(path, x+longestBar/2, frames == nil)
-		height = s.strip(path, frames, height)
+		height = s.strip(path, frames, height, s.right)
 	}
 	return page(m, summaryNotes(m, s.bands), s.legend, &s.canvas, height)
 }

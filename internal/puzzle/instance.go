@@ -21,8 +21,10 @@ type Instance struct {
 	Diagnosis
 	Script Script // nil unless the moves are a user's own code
 
-	// Without are the patterns of the moves that have been removed.
-	Without Globs
+	// Removed are the patterns of the moves that it does without.
+	Removed Globs
+	// Gauge, if not nil, returns a measure of how near a state is to a goal, or nil.
+	Gauge func() Gauge
 	// Places is how many decimal places the unit of cost has.
 	Places int
 	// SpaceID tells apart the spaces that one puzzle poses, in which equal keys are different states.
@@ -103,6 +105,8 @@ type Script interface {
 	Compiled() bool
 	// Chooses reports whether a step's name may be that of a move and then more words.
 	Chooses() bool
+	// Fields lists those of a state.
+	Fields() []Field
 	// WhyNot says why no step from a state has a name, or "" if no move has.
 	WhyNot(ctx context.Context, from []uint64, name string) string
 	// WhyNotTo says why a state is no successor, or "" if no move so much as tries to get there.
@@ -128,7 +132,7 @@ func (p *Instance) Analyst(posed *kernel.Problem) solve.Analyst {
 // Identify implements solve.Model.
 func (p *Instance) Identify(dropped kernel.Assumptions) external.Identity {
 	rules := sha256.New()
-	title := p.Define(rules, dropped) + p.Without.define(rules) + ", from "
+	title := p.Define(rules, dropped) + p.Removed.define(rules) + ", from "
 	if len(p.Starts) == p.Width {
 		title += p.Format(p.Starts)
 	} else {

@@ -31,12 +31,12 @@ func (s *sifted) Pose(q Query) (*Instance, error) {
 	if err != nil {
 		return nil, err
 	}
-	p.Without = s.spec.Without(p.MoveNames())
+	p.Removed = s.spec.Without(p.MoveNames())
 	moves := slices.Values(p.MoveNames())
 	if lister, ok := p.Notation.(MoveLister); ok {
 		moves = lister.AllMoves()
 	}
-	for _, glob := range p.Without {
+	for _, glob := range p.Removed {
 		for name := range moves {
 			if s.matched[glob.Text] = s.matched[glob.Text] || glob.Match(name); s.matched[glob.Text] {
 				break
@@ -46,7 +46,7 @@ func (s *sifted) Pose(q Query) (*Instance, error) {
 			return nil, glob.Unmatched(slices.Values(p.MoveNames()))
 		}
 	}
-	n := &siftedNotation{p.Notation, p.Without, map[string]bool{}}
+	n := &siftedNotation{p.Notation, p.Removed, map[string]bool{}}
 	if illustrator, ok := p.Notation.(Illustrator); ok {
 		p.Notation = struct {
 			Notation

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/fewest/fewest/internal/answer"
@@ -32,8 +33,9 @@ func (p *Printer) Audit(r *answer.AuditResult) {
 	} else {
 		p.Line("%s: %s unwinnable, and %s of those stuck with no move", reach, phrase.Grouped(r.Unwinnable), phrase.Grouped(r.Stuck))
 	}
-	p.states("never legal", r.UnusedMoves, uint64(len(r.UnusedMoves)))
+	p.unused(r.AuditDetails)
 	if r.Solution == nil {
+		p.nearestMiss(r.NearestMiss)
 		return
 	}
 	p.Line("\n%s", p.paint(bold, "an optimal solution"))
@@ -43,6 +45,37 @@ func (p *Printer) Audit(r *answer.AuditResult) {
 		p.path(*r.FirstTrap)
 	}
 	p.hardest(r.Hardest, r.Weighted)
+}
+
+// QuietAudit prints only par: -1 with no solution, and ? for an audit that gave up.
+func (p *Printer) QuietAudit(r *answer.AuditResult) {
+	status := answer.Solved
+	if r.Status == answer.GaveUp {
+		status = answer.GaveUp
+	} else if r.Solution == nil {
+		status = answer.Impossible
+	}
+	p.Quiet(&answer.Solution{Status: status, Cost: r.Cost})
+}
+
+func (p *Printer) unused(d *answer.AuditDetails) {
+	list := func(label string, names []string) { p.states(label, names, uint64(len(names))) }
+	list("never legal", slices.DeleteFunc(slices.Clone(d.UnusedMoves), func(name string) bool { return slices.Contains(d.UnreachedMoves, name) }))
+	list("never reached, as play stops at a goal first", d.UnreachedMoves)
+	list("never changed", d.ConstantFields)
+	list("changed in no optimal solution", d.NeedlessFields)
+}
+
+func (p *Printer) nearestMiss(miss *answer.Miss) {
+	if miss == nil {
+		return
+	}
+	way := "in " + phrase.Count(len(miss.Moves), "move")
+	if len(miss.Moves) == 0 {
+		way = "at the start"
+	}
+	p.Line("\n%s, %s, differs from a goal in %s", p.paint(bold, "the nearest miss"), way, phrase.Count(miss.Differences, "place"))
+	p.path(miss.Path)
 }
 
 func (p *Printer) hardest(h answer.Hardest, weighted bool) {

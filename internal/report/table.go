@@ -2,11 +2,13 @@ package report
 
 import (
 	"bufio"
+	"encoding/json"
 	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/fewest/fewest/internal/answer"
 	"github.com/fewest/fewest/internal/base/text"
 )
 
@@ -43,6 +45,15 @@ func (t *Table) Through(distance int) int64 {
 		return t.before
 	}
 	return t.size
+}
+
+// HintTable begins an audit's table, and returns what writes its rows. Explain words a failure to write.
+func HintTable(out *bufio.Writer, explain func(error) error) answer.HintWriter {
+	_, _ = out.WriteString("state,remaining,move\n") // a failure shows at the next row
+	return func(state string, remaining json.Number, move string) error {
+		_, err := out.WriteString(cell(state) + "," + string(remaining) + "," + cell(move) + "\n")
+		return explain(err)
+	}
 }
 
 // cell spells a name so that no spreadsheet or terminal obeys it. A name that has to change

@@ -60,7 +60,7 @@ func (q *question) pose(starts *startList) (*puzzle.Instance, error) {
 func (q *question) instance() *puzzle.Instance {
 	q.avoidMatcher, q.goalMatcher = vector.NewMatcher(q.Layout, q.unlisted), vector.NewMatcher(q.Layout, q.goals)
 	n := &notation{viewer: q.lenient().newMover(context.Background())}
-	p := &puzzle.Instance{Notation: n, Diagnosis: diagnosis{notation: n}, Places: q.Places, Without: q.without}
+	p := &puzzle.Instance{Notation: n, Diagnosis: diagnosis{notation: n}, Places: q.Places, Removed: q.without, Gauge: q.gauge}
 	if q.Show != nil {
 		p.Notation = illustrated{n}
 	}

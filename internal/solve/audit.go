@@ -25,6 +25,8 @@ type AuditRequest struct {
 	Par *Outcome
 	// Played, if not nil, is handed the states in play and their moves, a batch at a time.
 	Played func(keys []uint64, moves *kernel.Edges)
+	// Hints keeps what the outcome's method of that name needs.
+	Hints bool
 }
 
 // Par solves for an audit, which counts the optimal paths itself except where moves have costs.
@@ -40,7 +42,7 @@ func Audit(ctx context.Context, model Model, opt Options, asked AuditRequest) (o
 	opt.Without |= kernel.Symmetric
 	q := &query{ctx: ctx, model: model, opt: opt, scope: inPlay}
 	out.Ending, err = q.try(func(a *attempt) (stats control.Stats, err error) {
-		if out.Audit, stats, err = engine.NewAudit(ctx, a.searched, a.opt, asked.Played); err == nil {
+		if out.Audit, stats, err = engine.NewAudit(ctx, a.searched, a.opt, engine.AuditUses{Played: asked.Played, Hints: asked.Hints}); err == nil {
 			out.Par, err = q.confirm(a, &out.Audit, asked.Par)
 		}
 		return stats, err

@@ -175,6 +175,7 @@ func (l *ladder) Pose(q puzzle.Query) (*puzzle.Instance, error) {
 	}
 	p.FindMissing(q, l.has)
 	rungs.guide(&p.Problem)
+	p.Gauge = p.GaugeByLetters()
 	return p, nil
 }
 

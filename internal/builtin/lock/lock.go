@@ -96,6 +96,7 @@ func (l *lock) Pose(q puzzle.Query) (*puzzle.Instance, error) {
 	p.SpaceID, p.Starts = puzzle.SpaceID{wheels}, make([]uint64, d.width)
 	err = p.Read(q, func(dst []uint64, state string) ([]uint64, error) { return l.parse(d, dst, state) })
 	d.guide(&p.Problem)
+	p.Gauge = p.GaugeByLetters()
 	return p, err
 }
 

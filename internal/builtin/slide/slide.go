@@ -82,6 +82,8 @@ func (s *slide) Pose(q puzzle.Query) (*puzzle.Instance, error) {
 	if !slices.ContainsFunc(targets, func(b board) bool { return !apart(b) }) {
 		p.Impossible = size.whyApart(start, targets[0])
 	}
+	wanted := slices.Clone(targets)
+	p.Gauge = puzzle.GaugeBy(func() []board { return wanted }, l.board)
 	targets, avoid = slices.DeleteFunc(targets, apart), slices.DeleteFunc(avoid, apart)
 	for _, b := range targets {
 		p.Targets = l.appendKey(p.Targets, b)

@@ -32,8 +32,19 @@ type Audit struct {
 	// OneWay, if not nil, is a move that breaks the promise of Reversible. The rest holds all the same.
 	OneWay *kernel.OneWayError
 
+	problem   *kernel.Problem
+	tables    *memory.Budget
 	winnable  visited.Bitmap
-	movesLeft []int32 // on an optimal path from each state, where moves have costs
+	movesLeft []int32           // on an optimal path from each state, where moves have costs or hints are wanted
+	costsLeft []kernel.PathCost // where both
+}
+
+// AuditUses are what an audit can do besides.
+type AuditUses struct {
+	// Played, if not nil, is handed the states in play and their moves, a batch at a time.
+	Played func(keys []uint64, moves *kernel.Edges)
+	// Hints keeps what is left to pay from each state.
+	Hints bool
 }
 
 // Winnable reports whether a goal can be reached from a state.
@@ -59,14 +70,13 @@ func (a *Audit) MovesFromHardest(state int32) int {
 // NewAudit audits p. It numbers the states on the way out from the start, and then
 // searches back from the goals. It stores the moves only if p cannot list them backwards.
 // Its results rest on no unproved promise.
-// Played, if not nil, is given the states in play and their moves. After an
-// error only the finished Layers and Stats hold; Seen counts states that play can reach.
-func NewAudit(ctx context.Context, p *kernel.Problem, opt control.Options, played func([]uint64, *kernel.Edges)) (Audit, control.Stats, error) {
+// After an error only the finished Layers and Stats hold; Seen counts states that play can reach.
+func NewAudit(ctx context.Context, p *kernel.Problem, opt control.Options, uses AuditUses) (Audit, control.Stats, error) {
 	s := newSearch(ctx, p, opt)
 	s.Engine = "audit"
-	a := &auditor{search: s, Audit: &Audit{Index: visited.NewIndex(s.budget, &p.Space)}}
+	a := &auditor{search: s, Audit: &Audit{Index: visited.NewIndex(s.budget, &p.Space), problem: p, tables: s.budget}, hints: uses.Hints}
 	stats, err := s.Do(func() {
-		a.explore(played)
+		a.explore(uses.Played)
 		a.searchBack()
 		a.findTrap()
 	})
@@ -79,6 +89,7 @@ func NewAudit(ctx context.Context, p *kernel.Problem, opt control.Options, playe
 type auditor struct {
 	*search
 	*Audit
+	hints   bool
 	into    reverseMoves
 	listed  [2]listing
 	numbers []int32
@@ -125,6 +136,9 @@ func (a *auditor) explore(played func([]uint64, *kernel.Edges)) {
 // searchBack finds what it costs to win from each state.
 func (a *auditor) searchBack() {
 	a.winnable = visited.NewBitmap(a.budget, uint64(a.Index.Len())+1)
+	if a.hints || a.Weighted {
+		a.movesLeft = memory.Make[int32](a.budget, a.Index.Len())
+	}
 	promised := a.Reversible && a.Unproved&kernel.Reversible != 0
 	if promised && !a.Weighted {
 		confirmer := a.newConfirmer()
@@ -171,6 +185,9 @@ func (a *auditor) breadthFirstBack(confirmer *confirmer) {
 			confirmer.pass(queue)
 		}
 		a.Unwinnable, a.HardestCost = a.Unwinnable-uint64(len(queue)), a.HardestCost+1
+		for i := 0; a.hints && i < len(queue); i++ {
+			a.movesLeft[queue[i]] = int32(a.HardestCost)
+		}
 		for i := 0; len(next) == 0 && i < len(queue); i++ {
 			a.Hardest = memory.Append(a.budget, a.Hardest, int32(queue[i]))
 		}
@@ -187,7 +204,9 @@ func (a *auditor) bestFirstBack() {
 	}
 	b := newSearch(a.Ctx, &p, control.Options{Memory: a.budget}).newBestFirst(kernel.FromStart, nil)
 	defer b.free()
-	a.HardestCost, a.movesLeft = -1, memory.Make[int32](a.budget, a.Index.Len())
+	if a.HardestCost = -1; a.hints {
+		a.costsLeft = memory.Make[kernel.PathCost](a.budget, a.Index.Len())
+	}
 	for b.next() != unreached {
 		if cost := exact(b.next()); cost > a.HardestCost {
 			a.HardestCost, a.Hardest = cost, a.Hardest[:0]
@@ -197,6 +216,9 @@ func (a *auditor) bestFirstBack() {
 		for i, state := range b.batchKeys {
 			if after := b.nodes.parent(b.batch[i].state); after >= 0 {
 				a.movesLeft[state] = a.movesLeft[b.nodes.Key(after)[0]] + 1
+			}
+			if a.hints {
+				a.costsLeft[state] = b.nodes.pathCost(b.batch[i].state)
 			}
 			a.Hardest = memory.Append(a.budget, a.Hardest, int32(state))
 		}

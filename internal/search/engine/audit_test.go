@@ -58,7 +58,7 @@ func TestAuditMatchesBruteForce(t *testing.T) {
 		promised.Reversible, promised.Backward = true, nil // which is often false
 		promised.Unproved, doubted.Unproved = kernel.Reversible, kernel.Reversible
 		for _, p := range []*kernel.Problem{form.Problem(g), form.Tested(g), promised, doubted} {
-			got, _, err := NewAudit(t.Context(), p, control.Options{}, nil)
+			got, _, err := NewAudit(t.Context(), p, control.Options{}, AuditUses{})
 			if err != nil {
 				t.Fatalf("seed %d: %v", seed, err)
 			}
@@ -99,8 +99,8 @@ func TestAuditIsTheSameForEveryKernelAndWorkerCount(t *testing.T) {
 		g := testgraph.New(rand.New(rand.NewPCG(1, 2)), testgraph.Shape{Nodes: 40_000, Edges: 160_000, MaxCost: int64(3 * i)})
 		byMove, bySource := form.Tested(g), form.Tested(g)
 		bySource.Forward = kernel.Shared(sourceFirst{byMove.Forward(t.Context())})
-		got, _, err := NewAudit(t.Context(), byMove, control.Options{Workers: 3}, nil)
-		want, _, wantErr := NewAudit(t.Context(), bySource, control.Options{Workers: 1}, nil)
+		got, _, err := NewAudit(t.Context(), byMove, control.Options{Workers: 3}, AuditUses{})
+		want, _, wantErr := NewAudit(t.Context(), bySource, control.Options{Workers: 1}, AuditUses{})
 		if err != nil || wantErr != nil || !slices.Equal(got.Index.Keys(0, got.Index.Len()), want.Index.Keys(0, want.Index.Len())) {
 			t.Fatalf("%s: the states are numbered otherwise (%v, %v)", form.Name, err, wantErr)
 		}
@@ -126,7 +126,7 @@ func TestAuditCountsPastAnyWord(t *testing.T) {
 	}
 	g := graphOf(3*diamonds+1, edges...)
 	g.Weighted = false
-	got, _, err := NewAudit(t.Context(), testgraph.Forms[1].Tested(g), control.Options{}, nil)
+	got, _, err := NewAudit(t.Context(), testgraph.Forms[1].Tested(g), control.Options{}, AuditUses{})
 	if want := new(big.Int).Lsh(big.NewInt(1), diamonds); err != nil || got.Count.Cmp(want) != 0 {
 		t.Errorf("counted %v, %v", got.Count, err)
 	}

@@ -23,7 +23,8 @@
  *
  * @typedef {{length: number, cost?: number, count: number, states: string[], picture?: string}} Hardest
  * @typedef {Answer & Par & {solution?: Path, states?: number, states_at_least?: number, unwinnable?: number,
- *   stuck?: number, first_trap?: Path, hardest?: Hardest, unused_moves?: string[]}} Audit
+ *   stuck?: number, first_trap?: Path, hardest?: Hardest, unused_moves?: string[], unreached_moves?: string[],
+ *   constant_fields?: string[], needless_fields?: string[], nearest_miss?: Path & {differences: number}}} Audit
  *
  * @typedef {Answer & {svg?: string, caption?: string}} Drawing
  * @typedef {{puzzle: string, settings: Record<string, string>, source: string}} Case

@@ -28,7 +28,10 @@ export function solveReport(solution) {
  * @returns {Report}
  */
 export function auditReport(audit) {
-  const { solution, first_trap: trap, hardest, unused_moves: unused = [] } = audit;
+  const { solution, first_trap: trap, hardest, nearest_miss: miss, unreached_moves: unreached = [] } = audit;
+  const unused = (audit.unused_moves ?? []).filter((name) => !unreached.includes(name));
+  /** @type {(title: string, names?: string[]) => ReturnType<typeof section> | false} */
+  const list = (title, names = []) => names.length > 0 && section(title, el("p", {}, names.join(", ")));
   const body = [
     facts({ States: audit.states, "States, at least": audit.states_at_least, Unwinnable: audit.unwinnable, Stuck: audit.stuck }),
     solution && section("An optimal solution", steps(solution)),
@@ -40,7 +43,11 @@ export function auditReport(audit) {
         hardest.count > 1 && el("p", { class: "quiet" }, `One of ${figure(hardest.count)} that are as hard.`),
         picture(hardest.picture, hardest.states[0]),
       ),
-    unused.length > 0 && section("Moves that are never legal", el("p", {}, unused.join(", "))),
+    miss && section(`The nearest miss, which differs from a goal in ${count(miss.differences, "place")}`, steps(miss)),
+    list("Moves that are never legal", unused),
+    list("Moves that are never reached, as play stops at a goal first", unreached),
+    list("Fields that never change", audit.constant_fields),
+    list("Fields that change in no optimal solution", audit.needless_fields),
   ];
   if (audit.status === "gave_up" || !solution) return unsolved(audit, body);
   const ways = audit.count === "1" ? "a unique route" : count(BigInt(audit.count ?? 0), "optimal solution");
