@@ -18,6 +18,7 @@ type group struct {
 
 var groups = []group{
 	{"real", realColumns, realProblems},
+	{"reach", reachColumns, reach},
 	{"rules", columns, rules},
 	{"core", columns, core},
 	{"cores", coreColumns, cores},

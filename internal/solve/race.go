@@ -171,7 +171,11 @@ func (r *race) challenge(leader control.Stats) uint64 {
 		if rival == r.leader || !r.suits(rival) {
 			continue
 		}
-		proved, err := r.trial(rival, reached/trialShare)
+		states := reached / trialShare
+		if rival.Treelike { // IDA* counts only the states that it expands
+			states /= leader.Seen/(leader.Expanded+1) + 1
+		}
+		proved, err := r.trial(rival, states)
 		if isOver := err == nil || errors.Is(err, control.ErrImpossible) || errors.Is(err, control.ErrMaxCost); isOver || proved > bound+handicap(best, rival, bound) {
 			if best, bound = rival, proved; isOver {
 				break

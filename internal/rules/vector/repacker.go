@@ -18,7 +18,7 @@ type Repacker struct {
 func NewRepacker(from, to *state.Layout) *Repacker {
 	r := &Repacker{from: from.Width, to: to.Width}
 	if len(from.Orders)+len(to.Orders) > 0 || !slices.EqualFunc(from.Limbs, to.Limbs, func(a, b state.Limb) bool { return a.Word == b.Word && slices.Equal(a.Digits, b.Digits) }) {
-		r.program = column.Compile(flatten.Wire(from).Repack(to))
+		r.program = column.Compile(flatten.Wire(from).Repack(to)).Fused()
 	}
 	return r
 }
@@ -33,9 +33,7 @@ func (r *Repacker) Bind() func(keys []uint64) []uint64 {
 		dst = slices.Grow(dst[:0], len(keys)/r.from*r.to)[:len(keys)/r.from*r.to]
 		m.run(r.program, keys, func(_, first, n int, columns []column.Column) {
 			for word, c := range columns {
-				for lane := range n {
-					dst[(first+lane)*r.to+word] = uint64(c.At(lane))
-				}
+				c.Spread(dst[first*r.to+word:], r.to, n)
 			}
 		})
 		return dst
