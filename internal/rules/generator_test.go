@@ -71,7 +71,7 @@ var wildGrammar = map[string]string{
 	"int": `§s.wide[0]¦s.huge¦(s.huge * <int>)¦(s.huge + s.huge)¦(<int> << 61)¦(1 << <int> % 70)¦9223372036854775807¦(-9223372036854775807 - 1)¦(s.wide[1] * s.wide[0])¦
 		(s.huge // <int>)¦(<int> - s.huge)¦(<int> * 1000000007)¦2147483647¦(s.huge >> <int>)¦<bool>¦<str>¦<list>¦None¦s.m¦(s.a / 2)¦len(str(<int>))¦s.nothing`,
 	"bool": `§<int>¦<list>¦(<pair> == <list>)¦(<str> < <int>)¦(<list> in <set>)`,
-	"str":  `§("%d" % s.a)¦(<str> + <str>)¦<str>.upper()¦"abcd"[s.a:]¦<int>`,
+	"str":  `§("%d" % s.a)¦(<str> + <str>)¦(<str>).upper()¦"abcd"[s.a:]¦<int>`,
 	"list": `§<pair>¦<set>¦<dict>¦range(s.a)¦<rows>`,
 	"step": `§s.a = <int>¦s.l = <list>¦s.p = <list>¦s.p[<int>] = <int>¦s.t = <pair>¦s.huge = <int>¦s.c = <int>¦s.g = <rows>¦u = <list>¦<list>[0] = 1¦<growth>`,
 }

@@ -43,7 +43,12 @@ func (s *shape) hasFloats() bool {
 	return s.kind == ofConstant && s.among.kind != "string" && slices.ContainsFunc(s.among.values, has) || slices.ContainsFunc(s.parts, (*shape).hasFloats)
 }
 
-func (s *shape) setWords() int64 { return max(1, (s.count()+63)/64) }
+func (s *shape) setWords() int64 {
+	if s.count() > mostLoadBits {
+		return mostSetWords + 1 // only in a pass that is probing, whose code is not used
+	}
+	return max(1, (s.count()+63)/64)
+}
 
 // Up to this many words of a set are dealt with one by one, and any more in a loop.
 const mostSetWords = 16
@@ -185,7 +190,7 @@ func (c *compiler) bitsOfConstant(s *shape, set starlark.Value) (words []int64, 
 		switch rank, sure := c.rankOfConstant(s, item); {
 		case !sure:
 			return words, -1
-		case rank < 0:
+		case rank < 0 || rank/64 >= int64(len(words)):
 			outside++
 		default:
 			words[rank/64] |= 1 << (rank % 64)
