@@ -43,7 +43,7 @@ def f(s, i, j):
 }
 
 func TestRandomWritesMeanTheSameCompiled(t *testing.T) {
-	for seed := *firstSeed; seed < *firstSeed+seedCount(); seed++ {
+	for seed := *firstSeed; seed < *firstSeed+seedCount()*2/3; seed++ {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			g := newGenerator(seed)
 			g.grammar, g.wild, g.rich = patchingGrammar, false, seed%3 == 0

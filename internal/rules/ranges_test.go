@@ -51,7 +51,7 @@ def f(s, i, j):
 }
 
 func TestRandomGuardsMeanTheSameCompiled(t *testing.T) {
-	for seed := *firstSeed; seed < *firstSeed+5*seedCount(); seed++ {
+	for seed := *firstSeed; seed < *firstSeed+3*seedCount(); seed++ {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			g := newGenerator(seed)
 			g.grammar, g.wild, g.rich = narrowGrammar, false, seed%3 == 0

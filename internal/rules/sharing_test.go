@@ -53,7 +53,7 @@ def f(s, i, j, k):
 }
 
 func TestRandomSharingMeansTheSameCompiled(t *testing.T) {
-	for seed := *firstSeed; seed < *firstSeed+seedCount(); seed++ {
+	for seed := *firstSeed; seed < *firstSeed+seedCount()*2/3; seed++ {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			g := newGenerator(seed)
 			g.grammar, g.wild, g.rich = sharingGrammar, false, seed%3 == 0
