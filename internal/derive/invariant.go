@@ -56,7 +56,7 @@ func whyNoGoal(t *task.Task) string {
 			}
 		}
 	}
-	return "every goal needs a value, or two at once, that no moves can make"
+	return "of the values that moves can bring together, none make a goal"
 }
 
 // A span is some vectors modulo a prime, in reduced echelon form. They have a place for each fact, and then for each parity.

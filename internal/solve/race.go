@@ -41,10 +41,11 @@ const (
 	// FirstMilestone is how many states a search must be about to reach before it is analysed.
 	FirstMilestone = 1 << 21
 	milestoneStep  = 4
-	// A search earns this many steps of analysis for each state, and one for each move that it tries, up to so many a state.
-	stepsPerState, mostMoves = 5, 32
-	// A trial has one state for every so many of the milestone's. Once a heuristic leads, it has fewer.
-	trialShare, guidedTrialShare = 8, 32
+	// A search earns this many steps of analysis for each state, and one for every few moves that it tries.
+	// With the trials, that comes to less than a quarter of its time.
+	stepsPerState, movesPerStep = 2, 4
+	// The first trials have one state for every so many of the milestone's. Later ones have half as large a share each time.
+	trialShare = 16
 	// A promise of reversible moves is analysed at once, for this long. A strategy that needs them waits longer.
 	promiseSteps, strategySteps = 1 << 23, 1 << 30
 )
@@ -61,6 +62,7 @@ type race struct {
 	// The form that is being searched, and the one that it was before any heuristic was derived.
 	leader, unguided *kernel.Problem
 	milestone        uint64
+	rounds           int           // how many rounds of trials there have been
 	spent            control.Stats // by the searches that are over
 }
 
@@ -123,7 +125,7 @@ func (r *race) firstForm(p *kernel.Problem) (*kernel.Problem, error) {
 	}
 	toStep := p.Blind()
 	toStep.Targets = step.From
-	_, err := engine.Solve(r.ctx, toStep, control.Options{MaxStates: FirstMilestone / trialShare, Memory: r.limits.Memory, Workers: r.limits.Workers})
+	_, err := engine.Solve(r.ctx, toStep, control.Options{MaxStates: FirstMilestone / milestoneStep, Memory: r.limits.Memory, Workers: r.limits.Workers})
 	for avoided := range slices.Chunk(p.Avoid, p.Width) {
 		if slices.Equal(avoided, step.To) {
 			return p, nil
@@ -160,22 +162,23 @@ func (r *race) challenge(leader control.Stats) uint64 {
 	r.milestone = reached * milestoneStep
 	if r.leader != r.unguided {
 		// A heuristic may lead on for ever where there is no goal. A plain search then runs out of states.
-		if _, err := r.trial(r.unguided, reached/guidedTrialShare); errors.Is(err, control.ErrImpossible) {
+		if _, err := r.trial(r.unguided, reached/(2*trialShare)); errors.Is(err, control.ErrImpossible) {
 			halt.With(err)
 		}
 		return r.milestone
 	}
-	best, bound := r.leader, leader.Bound
-	steps := int64(max(reached, FirstMilestone)*stepsPerState + leader.Expanded*uint64(min(r.leader.Fanout, mostMoves)))
+	best, bound, rounds := r.leader, leader.Bound, r.rounds
+	steps := int64(max(reached, FirstMilestone)*stepsPerState + leader.Expanded*uint64(min(r.leader.Fanout, 64))/movesPerStep)
 	for rival := range r.Rivals(r.ctx, steps) {
 		if rival == r.leader || !r.suits(rival) {
 			continue
 		}
-		states := reached / trialShare
+		states := reached / trialShare >> rounds
 		if rival.Treelike { // IDA* counts only the states that it expands
 			states /= leader.Seen/(leader.Expanded+1) + 1
 		}
 		proved, err := r.trial(rival, states)
+		r.rounds = rounds + 1
 		if isOver := err == nil || errors.Is(err, control.ErrImpossible) || errors.Is(err, control.ErrMaxCost); isOver || proved > bound+handicap(best, rival, bound) {
 			if best, bound = rival, proved; isOver {
 				break
