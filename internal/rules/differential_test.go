@@ -44,6 +44,17 @@ func TestRandomProgramsMeanTheSameCompiled(t *testing.T) {
 	}
 }
 
+// Compiled code hands a move to the interpreter if any try fails, which is no reason to call it slow.
+func TestALaterTryThatFailsGetsNoNotice(t *testing.T) {
+	newTrial(t, `
+state(a = range(4))
+start(a = 0)
+def step(s):
+    s.a += choose([0, 1, 2])
+move("step", step)
+`).compare(8, true)
+}
+
 // Random programs mostly have loops. Here each role has columns, in keys of one word and of two, and fails on some states.
 func TestColumnsMeanTheSameInEachRole(t *testing.T) {
 	for _, size := range []string{"9", "1 << 28"} {

@@ -39,15 +39,20 @@ func (e *Interpreter) interpreter() *script.Interpreter {
 
 // passed reports whether a call succeeded, and halts unless that may go on.
 func (e *Interpreter) passed(c *script.Call, key []uint64, err *script.Error) bool {
+	if e.heed(c, key, err); err == nil {
+		e.Used(c)
+	}
+	return err == nil
+}
+
+// heed halts if the context has ended, or at a failure that is not tolerated.
+func (e *Interpreter) heed(c *script.Call, key []uint64, err *script.Error) {
 	switch {
 	case e.Ctx.Err() != nil:
 		halt.With(context.Cause(e.Ctx))
-	case err == nil:
-		e.Used(c)
-	case !e.Tolerant:
+	case err != nil && !e.Tolerant:
 		halt.With(&kernel.Failure{Key: slices.Clone(key), Cause: CallError{err, c}, InHeuristic: c == e.Script.Estimate})
 	}
-	return err == nil
 }
 
 func (e *Interpreter) each(keys []uint64) iter.Seq2[int, []uint64] {
@@ -68,7 +73,9 @@ func (e *Interpreter) Moves(dst Steps, keys []uint64) {
 func (e *Interpreter) Move(dst Steps, move, from int, key []uint64) {
 	rule := &e.Script.Moves[move]
 	for try := range e.interpreter().Tries(rule, key) {
-		if !e.passed(&rule.Call, key, try.Err) || try.To == nil {
+		if e.heed(&rule.Call, key, try.Err); try.Err != nil {
+			return
+		} else if try.To == nil {
 			continue
 		}
 		if dst.To = append(dst.To, try.To...); dst.Tracked {
@@ -81,6 +88,7 @@ func (e *Interpreter) Move(dst Steps, move, from int, key []uint64) {
 			dst.Cost = append(dst.Cost, try.Cost)
 		}
 	}
+	e.Used(&rule.Call)
 }
 
 // Test implements Evaluator.
