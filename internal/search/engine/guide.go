@@ -26,9 +26,9 @@ type guide struct {
 	starts    test
 }
 
-// newGuide is eager for a search whose answer does not depend on the estimates.
+// newGuide is eager for a search whose answer does not depend on the estimates. Under a limit on states it always does.
 func (s *search) newGuide(eager bool, probeMost uint64) *guide {
-	g := &guide{search: s, eager: eager, probeMost: probeMost}
+	g := &guide{search: s, eager: eager && s.MaxStates == 0, probeMost: probeMost}
 	if s.Goal == nil && len(s.allowed(s.Targets)) == 0 {
 		halt.With(control.ErrImpossible)
 	}

@@ -42,6 +42,7 @@ type watcher struct {
 	t     *testing.T
 	plain kernel.Heuristic
 	made  int
+	eager bool
 	busy  atomic.Int32
 }
 
@@ -61,9 +62,21 @@ func (w *watcher) Estimator(ctx context.Context) kernel.Estimator {
 	}
 }
 
-func (w *watcher) Refine(context.Context, kernel.Effort) {
-	if w.busy.Load() != 0 {
+func (w *watcher) Refine(_ context.Context, effort kernel.Effort) {
+	if w.eager = effort.Eager; w.busy.Load() != 0 {
 		w.t.Error("Refine ran beside an estimator")
+	}
+}
+
+// How far a limited search gets would otherwise depend on the cache, and so would the winner of a race.
+func TestIDAIsEagerOnlyWithNoLimitOnStates(t *testing.T) {
+	for _, limit := range []uint64{0, 100} {
+		g, form := testgraph.New(rand.New(rand.NewPCG(1, 1)), testgraph.Shape{Nodes: 20, Edges: 60}), testgraph.Forms[0]
+		p := form.Guided(form.Tested(g), make([]int64, len(g.Out)))
+		watched(t, p)
+		if _, err := Solve(t.Context(), p, control.Options{Strategy: control.IDAStar, MaxStates: limit}); p.Heuristic.(*watcher).eager != (limit == 0) {
+			t.Errorf("within %d states: it is wrongly eager or not (%v)", limit, err)
+		}
 	}
 }
 
