@@ -1,12 +1,10 @@
 package fewest
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"math/big"
 
-	"github.com/fewest/fewest/internal/search/kernel"
 	"github.com/fewest/fewest/internal/solve"
 )
 
@@ -34,11 +32,8 @@ type Audit[S comparable] struct {
 // A level with no solution is no error. After an error the audit has only
 // Stats, and Best if that was found first.
 func (sp Space[S]) Audit(ctx context.Context, start S, goal Goal[S], opt *Options) (Audit[S], error) {
-	q, options, err := sp.strict().ask(ctx, []S{start}, goal, opt)
-	if options.Without |= kernel.Symmetric; options.Dir != "" {
-		err = errNoDir
-	}
-	if err = cmp.Or(goal.check(), err); err != nil {
+	q, options, err := sp.askInMemory(ctx, start, goal, opt)
+	if err != nil {
 		return Audit[S]{}, err
 	}
 	par, err := solve.Par(ctx, q, options, sp.Next == nil)

@@ -13,7 +13,7 @@ import (
 	"github.com/fewest/fewest/internal/solve"
 )
 
-// ErrImpossible is a proof that no goal can be reached.
+// ErrImpossible is a proof that no goal can be reached, or from Block, that none can be cut off.
 var ErrImpossible = errors.New("fewest: no goal can be reached")
 
 // A LimitError reports a search that stopped at a limit, with no answer either way.

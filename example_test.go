@@ -239,3 +239,25 @@ func ExampleLimitError() {
 	}
 	// Output: stopped by MaxStates with at least 11 moves to make
 }
+
+// The routes are the proof that no fewer states would do.
+func ExampleSpace_Block() {
+	blockade, _ := lockbox.Block(context.Background(), 1, fewest.To(6), nil)
+	fmt.Println(blockade.States, blockade.Routes)
+	blockade, _ = lockbox.Block(context.Background(), 3, fewest.To(12), nil)
+	fmt.Println(blockade.States, blockade.Routes)
+	// Output:
+	// [2] [[1 2 3 6]]
+	// [6 4] [[3 6 12] [3 4 5 10 11 12]]
+}
+
+func ExampleSpace_Shortest() {
+	results, _ := lockbox.Shortest(context.Background(), 1, fewest.To(8), 3, nil)
+	for _, result := range results {
+		fmt.Println(result.Cost, result.Path)
+	}
+	// Output:
+	// 3 [1 2 4 8]
+	// 4 [1 2 3 4 8]
+	// 5 [1 2 3 6 7 8]
+}

@@ -27,6 +27,7 @@ var groups = []group{
 	{"peers", peerColumns, peers},
 	{"graphs", columns, graphs},
 	{"audit", columns, audit},
+	{"questions", columns, questions},
 	{"disk", columns, disk},
 	{"cluster", columns, cluster},
 	{"serve", columns, serve},

@@ -30,6 +30,7 @@ const (
 	Complete   Status = "complete"
 	Impossible Status = "impossible"
 	GaveUp     Status = "gave_up"
+	Refused    Status = "error"
 )
 
 // Settings are the limits and choices that every verb shares.
@@ -47,6 +48,10 @@ type Settings struct {
 	Count, List bool
 	// Hint, if not nil, is given every state of a complete audit.
 	Hint HintWriter
+	// Shortest, if not 0, asks for so many of the cheapest solutions.
+	Shortest int
+	// InWords leaves out what only JSON shows.
+	InWords bool
 	// MostCost is the limit on cost or depth, if CostFlag names the flag that set it.
 	MostCost decimal.Number
 	CostFlag string

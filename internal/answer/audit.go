@@ -141,7 +141,7 @@ func (s Settings) details(ctx context.Context, p *puzzle.Instance, audit *solve.
 	}
 	if audit.Trap != nil {
 		d.FirstTrap = new(Path)
-		*d.FirstTrap, err = pathOf(ctx, p, audit.Trap)
+		*d.FirstTrap, err = s.pathOf(ctx, p, audit.Trap)
 	}
 	if err == nil && p.Script != nil {
 		d.ConstantFields = constant.names()

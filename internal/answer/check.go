@@ -88,7 +88,7 @@ func (r *replay) show(ctx context.Context, v *Verdict, s Settings) error {
 	if steps > mostStepsShown || r.keys == nil {
 		return nil
 	}
-	path, err := pathOf(ctx, r.Instance, r.keys[:(steps+1)*r.Width])
+	path, err := Settings{InWords: true}.pathOf(ctx, r.Instance, r.keys[:(steps+1)*r.Width])
 	if path.Moves = r.names[:steps]; err == nil {
 		v.Played = path
 	} else if s.WhyStopped(err) != "" {

@@ -43,6 +43,6 @@ func (s Settings) nearestMiss(ctx context.Context, p *puzzle.Instance, audit *so
 	} else if found.Verdict != solve.Answered {
 		return nil, found.Limit
 	}
-	path, err := pathOf(ctx, p, found.Path)
+	path, err := s.pathOf(ctx, p, found.Path)
 	return &Miss{path, least}, err
 }

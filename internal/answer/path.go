@@ -1,8 +1,8 @@
 package answer
 
 import (
-	"cmp"
 	"context"
+	"encoding/json"
 	"iter"
 	"slices"
 
@@ -15,9 +15,12 @@ import (
 // A path is named so many steps at a time.
 const namedSteps = 256
 
-func pathOf(ctx context.Context, p *puzzle.Instance, keys []uint64) (Path, error) {
+func (s Settings) pathOf(ctx context.Context, p *puzzle.Instance, keys []uint64) (Path, error) {
 	steps := len(keys)/p.Width - 1
 	path := Path{States: append(make([]string, 0, steps+1), p.Format(keys[:p.Width])), Moves: make([]string, steps)}
+	if !s.InWords {
+		path.Costs = make([]json.Number, 0, steps)
+	}
 	var moves kernel.Kernel
 	if p.Script != nil && steps > namedSteps {
 		moves = p.Script.Tolerant().Forward(context.Background())
@@ -28,13 +31,21 @@ func pathOf(ctx context.Context, p *puzzle.Instance, keys []uint64) (Path, error
 		if first >= 4*namedSteps && ctx.Err() != nil {
 			return path, context.Cause(ctx)
 		}
-		names := path.Moves[first:min(first+namedSteps, steps)]
-		stretch := keys[first*p.Width : (first+len(names)+1)*p.Width]
+		stretch := keys[first*p.Width : (min(first+namedSteps, steps)+1)*p.Width]
 		path.States = append(path.States, statesOf(p, stretch[p.Width:])...)
 		if edges.Reset(); moves != nil {
 			kernel.ListEdges(&edges, moves, stretch[:len(stretch)-p.Width], p.Width)
 		}
-		nameSteps(names, p, stretch, &edges)
+		for i, move := range stepsOf(p, stretch, &edges) {
+			if path.Moves[first+i] = move.Name; !s.InWords {
+				path.Costs = append(path.Costs, costOf(p, move.Cost))
+			}
+		}
+	}
+	for at := 0; p.Script != nil && !s.InWords && at < len(keys); at += p.Width {
+		if path.Fields = append(path.Fields, p.Script.Values(keys[at:at+p.Width])); len(path.Fields) > 4*namedSteps && ctx.Err() != nil {
+			return path, context.Cause(ctx)
+		}
 	}
 	illustrator, draws := p.Notation.(puzzle.Illustrator)
 	for at := 0; draws && at < len(keys); at += p.Width {
@@ -47,10 +58,11 @@ func pathOf(ctx context.Context, p *puzzle.Instance, keys []uint64) (Path, error
 	return path, nil
 }
 
-// nameSteps names each step of a path as puzzle.Step does, but from e where that has its move.
-func nameSteps(names []string, p *puzzle.Instance, path []uint64, e *kernel.Edges) {
+// stepsOf returns each step of a path as puzzle.Step does, but from e where that has its move.
+func stepsOf(p *puzzle.Instance, path []uint64, e *kernel.Edges) []puzzle.Move {
+	steps := make([]puzzle.Move, len(path)/p.Width-1)
 	key := func(keys []uint64, i int) []uint64 { return keys[i*p.Width : (i+1)*p.Width] }
-	best := slices.Repeat([]int{-1}, len(names))
+	best := slices.Repeat([]int{-1}, len(steps))
 	for i := range e.Move {
 		step := int(e.From[i])
 		if slices.Equal(key(e.To, i), key(path, step+1)) && (best[step] < 0 || e.CostOf(i) < e.CostOf(best[step])) {
@@ -59,11 +71,12 @@ func nameSteps(names []string, p *puzzle.Instance, path []uint64, e *kernel.Edge
 	}
 	for step, i := range best {
 		if i >= 0 {
-			names[step] = p.MoveNames()[e.Move[i]]
+			steps[step] = puzzle.Move{Name: p.MoveNames()[e.Move[i]], Cost: e.CostOf(i)}
 		} else {
-			names[step] = puzzle.Step(p, key(path, step), key(path, step+1)).Name
+			steps[step] = puzzle.Step(p, key(path, step), key(path, step+1))
 		}
 	}
+	return steps
 }
 
 func statesOf(p *puzzle.Instance, keys []uint64) []string {
@@ -77,26 +90,49 @@ func statesOf(p *puzzle.Instance, keys []uint64) []string {
 // A listed state takes about this much memory besides its text, which is held three times over by the time it is printed.
 const bytesPerListed = 64
 
-// list words up to Limit of the optimal paths.
-func (s Settings) list(ctx context.Context, p *puzzle.Instance, all *solve.Solutions) (paths []Path, err error) {
+// So many paths are worth having even if the time has just run out.
+const fewPaths = 16
+
+// pathsOf words paths, beside so many bytes that are held already. After an error it returns those before it.
+func (s Settings) pathsOf(ctx context.Context, p *puzzle.Instance, held int64, all iter.Seq[[]uint64]) (paths []Path, err error) {
 	paths, budget := []Path{}, s.ForSolve().Budget()
 	err = halt.Catch(func() {
-		budget.Take(all.Bytes())
-		for keys := range all.All() {
-			if len(paths) == s.Limit {
-				return
+		budget.Take(held)
+		for keys := range all {
+			path, err := s.pathOf(ctx, p, keys)
+			if err == nil && len(paths) >= fewPaths {
+				err = context.Cause(ctx)
 			}
-			path, err := pathOf(ctx, p, keys)
-			if err = cmp.Or(err, context.Cause(ctx)); err != nil {
+			if err != nil {
 				halt.With(err)
 			}
 			for _, line := range slices.Concat(path.States, path.Moves, path.Pictures) {
 				budget.Take(bytesPerListed + 3*int64(len(line)))
 			}
+			for i := range path.Fields {
+				budget.Take(bytesPerListed * int64(len(path.States[i])))
+			}
 			paths = append(paths, path)
 		}
 	})
 	return paths, err
+}
+
+// list words up to Limit of the optimal paths.
+func (s Settings) list(ctx context.Context, p *puzzle.Instance, found solve.Outcome) ([]Listed, error) {
+	paths, err := s.pathsOf(ctx, p, found.All.Bytes(), func(yield func([]uint64) bool) {
+		room := s.Limit
+		for keys := range found.All.All() {
+			if room--; room < 0 || !yield(keys) {
+				return
+			}
+		}
+	})
+	listed := make([]Listed, len(paths))
+	for i, path := range paths {
+		listed[i] = Listed{costOf(p, found.Cost), path}
+	}
+	return listed, err
 }
 
 // Each lists the states of every optimal solution, where they were counted. It stops short if ctx ends.

@@ -4,54 +4,97 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
+	"maps"
 
 	"github.com/fewest/fewest/internal/puzzle"
-	"github.com/fewest/fewest/internal/search/kernel"
-	"github.com/fewest/fewest/internal/solve"
 )
 
-// A batch is the table that many queries on one puzzle may share.
-type batch struct {
-	queries  int
-	settings Settings
-
-	shared [2]bool          // by side: every query has the same states there
-	first  *puzzle.Instance // the query that the table was opened for
-	table  *solve.Table     // nil once it is freed
-	side   kernel.Side
+// poseOneOfMany is Pose, with the checks of Solve.
+func (s Settings) poseOneOfMany(loaded puzzle.Puzzle, q puzzle.Query) (*puzzle.Instance, error) {
+	p, err := loaded.Pose(q)
+	if errors.Is(err, puzzle.ErrNoStart) || errors.Is(err, puzzle.ErrNoTarget) {
+		return nil, q.Place.Blame(fmt.Errorf("%w, or on this line as FROM, a tab and TO", err))
+	} else if err != nil {
+		return nil, err
+	}
+	return p, s.check(p)
 }
 
-// SolveEach answers many queries in order, once it has found no bad input in any.
-// Those that share a start or a target share one search, where that is likely to pay.
+// SolveEach answers many queries in order, once it has found no bad input in any. A blank one gets nil for both.
+// Those that share a start or a target are answered together, where one search for them is likely to pay.
 func SolveEach(ctx context.Context, loaded puzzle.Puzzle, queries []puzzle.Query, s Settings, use func(*puzzle.Instance, *Solution) error) error {
-	b := &batch{queries: len(queries), settings: s}
-	mayShare := len(queries) > 1 && !s.Count && s.Strategy.IsAuto()
-	b.shared = [2]bool{mayShare, mayShare}
-	for _, q := range queries {
-		p, err := loaded.Pose(q)
-		if err == nil {
-			err = s.check(p)
+	b := &batch{sharer: sharer{Settings: s}, loaded: loaded, queries: queries, use: use, early: map[int]*Solution{}}
+	groups, ends := map[end]*group{}, make([][2]*group, len(queries))
+	for i, q := range queries {
+		if q.Blank {
+			continue
 		}
-		if errors.Is(err, puzzle.ErrNoStart) || errors.Is(err, puzzle.ErrNoTarget) {
-			err = q.Place.Blame(fmt.Errorf("%w, or on this line as FROM, a tab and TO", err))
-		}
+		p, err := s.poseOneOfMany(loaded, q)
 		if err != nil {
 			return err
 		}
-		first := queries[0]
-		b.shared[kernel.FromStart] = b.shared[kernel.FromStart] && q.From.String() == first.From.String()
-		b.shared[kernel.FromGoal] = b.shared[kernel.FromGoal] &&
-			slices.EqualFunc(q.To, first.To, func(a, b puzzle.Item) bool { return a.Text == b.Text })
+		b.asked++
+		for side, e := range b.sharedEnds(p) {
+			if groups[e] == nil {
+				groups[e] = &group{}
+			}
+			ends[i][side], groups[e].members = groups[e], append(groups[e].members, i)
+			groups[e].count++
+		}
 	}
-	for _, q := range queries {
-		p, err := loaded.Pose(q)
-		if err != nil {
+	for b.next < len(queries) {
+		if err := b.answerNext(ctx, ends); err != nil {
 			return err
 		}
-		solution, err := b.solve(ctx, p)
+	}
+	return nil
+}
+
+// A batch is queries that are answered a group at a time, and given out in their own order.
+type batch struct {
+	sharer
+	loaded  puzzle.Puzzle
+	queries []puzzle.Query
+	use     func(*puzzle.Instance, *Solution) error
+	next    int               // the first that has not been given out
+	early   map[int]*Solution // those that wait for their turn
+}
+
+// answerNext gives out one answer, and if that opens a table, finds all that the table is for.
+func (b *batch) answerNext(ctx context.Context, ends [][2]*group) error {
+	if b.queries[b.next].Blank {
+		b.next++
+		return b.use(nil, nil)
+	}
+	p, err := b.loaded.Pose(b.queries[b.next])
+	if solution := b.early[b.next]; err == nil && solution != nil {
+		return b.give(b.next, p, solution)
+	} else if err != nil {
+		return err
+	}
+	defer b.freeTables()
+	members, g := []int{b.next}, b.open(ctx, p, ends[b.next])
+	if g != nil {
+		members = g.members
+	}
+	for first, i := b.next, 0; i < len(members); i++ {
+		query := members[i]
+		if query < b.next || b.early[query] != nil {
+			continue
+		}
+		if query != first {
+			if p, err = b.loaded.Pose(b.queries[query]); err != nil {
+				return err
+			}
+		}
+		for _, left := range ends[query] {
+			if left != nil {
+				left.count--
+			}
+		}
+		solution, err := b.solve(ctx, p, g)
 		if err == nil {
-			err = use(p, solution)
+			err = b.give(query, p, solution)
 		}
 		if err != nil {
 			return err
@@ -60,46 +103,54 @@ func SolveEach(ctx context.Context, loaded puzzle.Puzzle, queries []puzzle.Query
 	return nil
 }
 
-func (b *batch) solve(ctx context.Context, p *puzzle.Instance) (*Solution, error) {
-	if b.first == nil {
-		b.openTable(ctx, p)
+func (b *batch) give(query int, p *puzzle.Instance, solution *Solution) error {
+	if query > b.next {
+		solution.instance, solution.found.Path, b.early[query] = nil, nil, solution
+		return nil
 	}
-	if b.tableCovers(p) {
-		if found, ok := solve.LookUp(ctx, b.table, b.end(p, b.side.Other())); ok {
-			return b.settings.solution(ctx, p, found)
+	delete(b.early, query)
+	b.next++
+	return b.use(p, solution)
+}
+
+// A stream forgets the ends that it has met once there are this many.
+const mostEnds = 1 << 14
+
+// A Stream answers queries as they come. It keeps tables for the starts and targets that have often been asked about.
+type Stream struct {
+	sharer
+	loaded puzzle.Puzzle
+	groups map[end]*group
+}
+
+// NewStream returns a stream of queries on a puzzle.
+func NewStream(loaded puzzle.Puzzle, s Settings) *Stream {
+	return &Stream{sharer{Settings: s}, loaded, map[end]*group{}}
+}
+
+// Solve answers one query. An error means bad input, and later queries may still be asked.
+func (s *Stream) Solve(ctx context.Context, q puzzle.Query) (*puzzle.Instance, *Solution, error) {
+	p, err := s.poseOneOfMany(s.loaded, q)
+	if err != nil {
+		return nil, nil, err
+	}
+	if s.asked++; len(s.groups) >= mostEnds {
+		maps.DeleteFunc(s.groups, func(_ end, g *group) bool { return g.table == nil })
+	}
+	var ends [2]*group
+	for side, e := range s.sharedEnds(p) {
+		if s.groups[e] == nil {
+			s.groups[e] = &group{}
 		}
+		ends[side] = s.groups[e]
+		ends[side].count++
 	}
-	if b.table != nil && whyHopeless(p) == "" {
-		// A search of its own may take all the memory that is allowed.
-		b.table.Free()
-		b.table = nil
-	}
-	return Solve(ctx, p, b.settings)
+	solution, err := s.solve(ctx, p, s.open(ctx, p, ends))
+	return p, solution, err
 }
 
-func (b *batch) openTable(ctx context.Context, p *puzzle.Instance) {
-	for _, side := range []kernel.Side{kernel.FromStart, kernel.FromGoal} {
-		if b.side = side; b.shared[side] && b.mayLookUp(p) {
-			if b.table = solve.SharedTable(ctx, &p.Problem, side, b.queries, b.settings.withPlaces(p.Places).ForSolve()); b.table != nil {
-				b.first = p
-				return
-			}
-		}
-	}
-}
-
-func (b *batch) tableCovers(p *puzzle.Instance) bool {
-	return b.table != nil && b.mayLookUp(p) && p.SpaceID == b.first.SpaceID && p.Size == b.first.Size &&
-		slices.Equal(b.end(p, b.side), b.end(b.first, b.side))
-}
-
-func (b *batch) mayLookUp(p *puzzle.Instance) bool {
-	return p.Goal == nil && p.Symmetry == nil && whyHopeless(p) == "" && (b.side == kernel.FromStart || !p.OwnStart)
-}
-
-func (b *batch) end(p *puzzle.Instance, side kernel.Side) []uint64 {
-	if side == kernel.FromStart {
-		return p.Starts
-	}
-	return p.Targets
+// A Refusal is the answer to a bad query in a stream.
+type Refusal struct {
+	Status Status `json:"status"`
+	Reason string `json:"reason"`
 }

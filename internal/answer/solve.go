@@ -21,16 +21,18 @@ type Solution struct {
 	Cost   json.Number `json:"cost,omitempty"`
 	Path
 	Count     string      `json:"count,omitempty"`
-	Solutions []Path      `json:"solutions,omitzero"`
+	Solutions []Listed    `json:"solutions,omitzero"`
 	AtLeast   json.Number `json:"at_least,omitempty"`
 	Reason    string      `json:"reason,omitempty"`
 	BlockedBy []string    `json:"blocked_by,omitempty"`
 	Assumes   Assumes     `json:"assumes,omitempty"`
-	Stats     Stats       `json:"stats"`
+	Ends
+	Stats Stats `json:"stats"`
 
 	// Weighted says that cost, not length, is what is least.
 	Weighted bool   `json:"-"`
 	Rivals   Rivals `json:"-"` // where Count is 1
+	Ranked   bool   `json:"-"` // Solutions are the cheapest few, and need not be optimal
 
 	instance *puzzle.Instance
 	found    solve.Outcome
@@ -41,6 +43,36 @@ type Path struct {
 	States   []string `json:"states,omitzero"`
 	Moves    []string `json:"moves,omitzero"`
 	Pictures []string `json:"pictures,omitzero"`
+
+	Costs  []json.Number    `json:"costs,omitzero"`  // of each move
+	Fields []map[string]any `json:"fields,omitzero"` // of each of a rule file's states
+}
+
+// Listed is one of several solutions.
+type Listed struct {
+	Cost json.Number `json:"cost"`
+	Path
+}
+
+// Ends say what was asked: as it was typed, or else the puzzle's own states.
+type Ends struct {
+	From *string  `json:"from"` // nil where the puzzle has several starts
+	To   []string `json:"to"`   // empty where its goal is a test
+}
+
+func (s Settings) endsOf(p *puzzle.Instance) (e Ends) {
+	if s.InWords {
+		return e
+	}
+	if p.Asked.From != nil {
+		e.From = &p.Asked.From.Text
+	} else if len(p.Starts) == p.Width {
+		e.From = new(p.Format(p.Starts))
+	}
+	if e.To = puzzle.Texts(p.Asked.To); len(e.To) == 0 {
+		e.To = statesOf(p, p.Targets)
+	}
+	return e
 }
 
 // Solve finds an optimal solution. An error means bad input; a limit is a Solution.
@@ -52,7 +84,9 @@ func Solve(ctx context.Context, p *puzzle.Instance, s Settings) (*Solution, erro
 		return s.impossible(p, reason, control.Stats{}), nil
 	}
 	find := solve.One
-	if s = s.withPlaces(p.Places); s.Count {
+	if s = s.withPlaces(p.Places); s.Shortest > 0 {
+		return s.shortest(ctx, p)
+	} else if s.Count {
 		find = solve.All
 	}
 	found, err := find(ctx, p, s.ForSolve())
@@ -67,6 +101,9 @@ func (s Settings) check(p *puzzle.Instance) error {
 	if p.Weighted && s.CostFlag == "max-depth" {
 		return option.Errorf("these moves have costs, so limit the search with {max-cost}, not {max-depth}")
 	}
+	if s.Shortest > 0 && (s.Count || s.List || s.Dir != "" || !s.Strategy.IsAuto()) {
+		return option.Errorf("{shortest} has a search of its own, so it cannot go with {count}, {all}, {strategy} or {dir}")
+	}
 	if p.Script != nil && s.Strategy == control.Bidirectional && s.Dir == "" {
 		return nil // the backward moves may yet be derived
 	}
@@ -75,7 +112,7 @@ func (s Settings) check(p *puzzle.Instance) error {
 
 // solution words an outcome.
 func (s Settings) solution(ctx context.Context, p *puzzle.Instance, found solve.Outcome) (*Solution, error) {
-	a := &Solution{Status: Solved, Stats: statsOf(p, found.Stats), Assumes: assumesOf(found.Stats), Weighted: p.Weighted, found: found}
+	a := &Solution{Status: Solved, Ends: s.endsOf(p), Stats: statsOf(p, found.Stats), Assumes: assumesOf(found.Stats), Weighted: p.Weighted, found: found}
 	stopped := func(doing string, limit error, advice string) (*Solution, error) {
 		if s.WhyStopped(limit) == "" {
 			return nil, limit
@@ -100,7 +137,7 @@ func (s Settings) solution(ctx context.Context, p *puzzle.Instance, found solve.
 		return a, nil
 	}
 	var err error
-	if a.Path, err = pathOf(ctx, p, found.Path); err != nil {
+	if a.Path, err = s.pathOf(ctx, p, found.Path); err != nil {
 		return stopped("showing it", err, "")
 	}
 	if a.instance = p; s.Count {
@@ -109,7 +146,7 @@ func (s Settings) solution(ctx context.Context, p *puzzle.Instance, found solve.
 		}
 	}
 	if s.Count && s.List {
-		if a.Solutions, err = s.list(ctx, p, found.All); err != nil {
+		if a.Solutions, err = s.list(ctx, p, found); err != nil {
 			return stopped("listing", err, ", or lower {limit}")
 		}
 	}
@@ -118,13 +155,13 @@ func (s Settings) solution(ctx context.Context, p *puzzle.Instance, found solve.
 }
 
 func (s Settings) impossible(p *puzzle.Instance, reason string, stats control.Stats) *Solution {
-	solution := &Solution{Status: Impossible, Length: new(-1), Reason: reason, Assumes: assumesOf(stats), Stats: statsOf(p, stats)}
+	solution := &Solution{Status: Impossible, Length: new(-1), Reason: reason, Ends: s.endsOf(p), Assumes: assumesOf(stats), Stats: statsOf(p, stats)}
 	solution.found.Ending = solve.Ending{Verdict: solve.Impossible, Stats: stats}
 	if s.Count {
 		solution.Count = "0"
 	}
-	if s.List {
-		solution.Solutions = []Path{}
+	if s.List || s.Shortest > 0 {
+		solution.Solutions = []Listed{}
 	}
 	return solution
 }

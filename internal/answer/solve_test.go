@@ -88,8 +88,8 @@ func TestCountAndList(t *testing.T) {
 	// Two wheels each go five steps either way, in any order: 2 × 2 × C(10, 5).
 	question{puzzle: "lock to=55", count: true}.solve().want(t, `"length": 10, "count": "1008", "solutions": null`)
 	question{puzzle: "lock to=11", list: true}.solve().want(t, `"count": "2", "solutions": [
-		{"states": ["00", "01", "11"], "moves": ["wheel 2 up", "wheel 1 up"]},
-		{"states": ["00", "10", "11"], "moves": ["wheel 1 up", "wheel 2 up"]}]`)
+		{"cost": 2, "costs": [1, 1], "states": ["00", "01", "11"], "moves": ["wheel 2 up", "wheel 1 up"]},
+		{"cost": 2, "costs": [1, 1], "states": ["00", "10", "11"], "moves": ["wheel 1 up", "wheel 2 up"]}]`)
 	cut := question{puzzle: "lock to=55", list: true, limit: 3}.solve()
 	if listed, _ := cut["solutions"].([]any); len(listed) != 3 || cut["count"] != "1008" {
 		t.Errorf("listed %d of %v, want 3 of 1008", len(listed), cut["count"])

@@ -18,7 +18,7 @@ func TestAudit(t *testing.T) {
 	// From b, play can fall into a loop or a pit. It stops at z, and so never sees what is beyond.
 	q := arrows("from=a to=z", "a,b b,z a,far far,farther farther,a b,loop loop,pool pool,loop pool,pit z,beyond")
 	q.audit().want(t, `"status": "complete", "length": 2, "count": "1", "unique": true, "states": 8, "unwinnable": 3, "stuck": 1,
-		"first_trap": {"states": ["a", "b", "loop"], "moves": ["a -> b", "b -> loop"]},
+		"first_trap": {"states": ["a", "b", "loop"], "moves": ["a -> b", "b -> loop"], "costs": [1, 1]},
 		"hardest": {"length": 4, "cost": 4, "count": 1, "states": ["far"]}`)
 	question{puzzle: "lock to=11"}.audit().want(t,
 		`"count": "2", "unique": false, "states": 100, "unwinnable": 0, "first_trap": null, "unused_moves": []`)

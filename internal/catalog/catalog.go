@@ -106,10 +106,11 @@ func Load(spec *puzzle.Spec) (puzzle.Puzzle, puzzle.Query, error) {
 	if err != nil {
 		return nil, puzzle.Query{}, err
 	}
+	q, err := spec.Query(loaded.Syntax())
+	q.To, q.Avoid = puzzle.Expand(loaded, q.To), puzzle.Expand(loaded, q.Avoid)
 	if kind != &rules.Kind && len(spec.Settings["without"]) > 0 {
 		loaded = puzzle.Sifted(loaded, spec)
 	}
-	q, err := spec.Query(loaded.Syntax())
 	return loaded, q, err
 }
 

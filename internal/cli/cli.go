@@ -43,6 +43,7 @@ type app struct {
 var verbs = map[string]func(*app) *cobra.Command{
 	"solve": (*app).solve, "sweep": (*app).sweep, "audit": (*app).audit, "check": (*app).check, "draw": (*app).draw,
 	"judge": (*app).judge, "examples": (*app).examples, "serve": (*app).serve, "version": (*app).version,
+	"block": (*app).block, "distances": (*app).distances,
 }
 
 // Main runs the command on the process's arguments and returns its exit code.

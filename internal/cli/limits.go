@@ -28,6 +28,7 @@ type limits struct {
 	memory   int64
 	timeout  time.Duration
 	progress *progress
+	asJSON   *bool
 
 	ctx     context.Context
 	overran chan<- overrun // nil where no watchdog is wanted
@@ -36,7 +37,7 @@ type limits struct {
 }
 
 func (a *app) takeLimits(cmd *cobra.Command) *limits {
-	l := &limits{progress: &a.progress, overran: a.overran, settings: answer.Settings{Limit: usualLimit, Spell: Spell}}
+	l := &limits{progress: &a.progress, asJSON: &a.asJSON, overran: a.overran, settings: answer.Settings{Limit: usualLimit, Spell: Spell}}
 	s := &l.settings
 	s.Progress = a.progress.show
 	inGroup(cmd, limitsGroup, func(set *pflag.FlagSet) {
@@ -93,7 +94,7 @@ func (l *limits) begin() {
 	if l.ctx, l.stop = context.WithCancelCause(interruptible()); l.timeout > 0 {
 		time.AfterFunc(l.timeout, func() { l.stop(answer.Timeout(l.timeout)) })
 	}
-	l.settings.MemoryLimit = memoryLimit(l.memory)
+	l.settings.MemoryLimit, l.settings.InWords = memoryLimit(l.memory), l.asJSON != nil && !*l.asJSON
 	if l.settings.Loaded = memory.Lazy(l.settings.MemoryLimit); l.overran != nil {
 		time.AfterFunc(watchEvery, l.watch)
 	}

@@ -14,6 +14,7 @@ const mostMissingShown = 5
 // would hide a misread line.
 type missingNames struct {
 	seen     map[puzzle.Item]bool // a flag's state is in every query
+	count    int
 	progress *progress
 }
 
@@ -25,14 +26,17 @@ func (m *missingNames) add(instance *puzzle.Instance, solution *answer.Solution)
 		if m.seen[item] {
 			continue
 		}
-		if m.seen[item] = true; len(m.seen) <= mostMissingShown {
+		if item.Place == nil || item.Option != "" || m.count < mostMissingShown { // a stream's lines have no end
+			m.seen[item] = true
+		}
+		if m.count++; m.count <= mostMissingShown {
 			m.progress.notice(Spell.Error(item.Blame(errors.New(instance.Lacks(item.Text)))))
 		}
 	}
 }
 
 func (m *missingNames) countTheRest() {
-	if rest := len(m.seen) - mostMissingShown; rest > 0 {
+	if rest := m.count - mostMissingShown; rest > 0 {
 		m.progress.notice("and " + phrase.Count(rest, "more missing name") + "; --json gives each query's reason")
 	}
 }

@@ -1,10 +1,8 @@
 package cli
 
 import (
-	"context"
 	"errors"
 	"slices"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -31,6 +29,8 @@ func (a *app) solve() *cobra.Command {
 	cmd.Flags().BoolVar(&q.settings.Count, "count", false, "also count the optimal solutions")
 	cmd.Flags().BoolVar(&q.settings.List, "all", false, "count the optimal solutions, and list up to --limit of them")
 	queries := cmd.Flags().String("queries", "", "answer each line of a `FILE`: FROM, then optionally a tab and TO")
+	stream := cmd.Flags().Bool("stream", false, "answer each of --queries as it comes, and go on after a bad one")
+	cmd.Flags().Func("shortest", "list the `K` cheapest solutions that visit no state twice", wholeNumber(1, func(k int64) { q.settings.Shortest = int(k) }))
 	takeStrategy(cmd, &q.settings.Strategy)
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		if a.asJSON && *quiet {
@@ -40,7 +40,12 @@ func (a *app) solve() *cobra.Command {
 			return errors.New("--dir holds the search from one start, so it cannot go with --queries; solve each with the same --dir instead")
 		}
 		lengthOnly := *quiet || *queries != "" && !a.asJSON
-		q.settings.CostOnly = lengthOnly
+		switch q.settings.CostOnly = lengthOnly; {
+		case *stream && *queries == "":
+			return errors.New("--stream needs lines to answer; add --queries -")
+		case q.settings.Shortest > 0 && *queries != "" && !a.asJSON:
+			return errors.New("--queries prints one line for each, so with --shortest it needs --json")
+		}
 		if s := &q.settings; s.Count || s.List {
 			if s.Count = !lengthOnly; lengthOnly {
 				notice("only the length is printed; --json would show the count")
@@ -49,17 +54,25 @@ func (a *app) solve() *cobra.Command {
 		var (
 			loaded puzzle.Puzzle
 			asked  []puzzle.Query
+			lines  *puzzle.QueryReader
 		)
 		instance, err := q.prepare(args, func(spec *puzzle.Spec) (_ *puzzle.Instance, err error) {
-			if loaded, asked, err = readQueries(spec, q.settings, *queries); err != nil || *queries != "" {
-				return nil, err
+			var base puzzle.Query
+			switch loaded, base, err = loadToSolve(spec, q.settings, *queries); {
+			case err != nil:
+			case *stream:
+				lines, err = spec.QueryReader(*queries, base, loaded)
+			case *queries != "":
+				asked, err = spec.Queries(*queries, base, loaded.Syntax())
+			default:
+				return loaded.Pose(base)
 			}
-			return loaded.Pose(asked[0])
+			return nil, err
 		})
 		if err != nil {
 			return err
 		}
-		missing := missingNames{map[puzzle.Item]bool{}, &a.progress}
+		missing := missingNames{seen: map[puzzle.Item]bool{}, progress: &a.progress}
 		defer missing.countTheRest()
 		told := ""
 		give := func(instance *puzzle.Instance, solution *answer.Solution) error {
@@ -75,7 +88,9 @@ func (a *app) solve() *cobra.Command {
 			solution.Explain(q.ctx, instance, q.settings)
 			return show(a, solution, a.out.Solution)
 		}
-		if *queries != "" {
+		if *stream {
+			return a.solveStream(q.ctx, loaded, lines, q.settings, give)
+		} else if *queries != "" {
 			return a.solveMany(q.ctx, loaded, asked, q.settings, give)
 		}
 		solution, err := answer.Solve(q.ctx, instance, q.settings)
@@ -88,32 +103,15 @@ func (a *app) solve() *cobra.Command {
 	return cmd
 }
 
-// readQueries loads the puzzle, with the queries in a file, or else the one in the flags.
-func readQueries(spec *puzzle.Spec, s answer.Settings, file string) (puzzle.Puzzle, []puzzle.Query, error) {
-	if file == puzzle.StandardInput && spec.File == file {
-		return nil, nil, errors.New("standard input cannot hold both the puzzle and the queries")
+// loadToSolve returns the puzzle, and the query in the flags.
+func loadToSolve(spec *puzzle.Spec, s answer.Settings, queries string) (puzzle.Puzzle, puzzle.Query, error) {
+	if queries == puzzle.StandardInput && spec.File == queries {
+		return nil, puzzle.Query{}, errors.New("standard input cannot hold both the puzzle and the queries")
 	}
 	loaded, q, err := catalog.Load(spec)
 	q.Forwards = s.Strategy == control.BFS || s.Strategy == control.AStar || s.Strategy == control.IDAStar
-	if q.Saved = s.Dir != ""; err != nil || file == "" {
-		return loaded, []puzzle.Query{q}, err
-	}
-	queries, err := spec.Queries(file, q, loaded.Syntax())
-	return loaded, queries, err
-}
-
-func (a *app) solveMany(ctx context.Context, loaded puzzle.Puzzle, queries []puzzle.Query, settings answer.Settings,
-	give func(*puzzle.Instance, *answer.Solution) error,
-) error {
-	flushed := time.Now()
-	return answer.SolveEach(ctx, loaded, queries, settings, func(instance *puzzle.Instance, solution *answer.Solution) error {
-		a.finishMany(ctx, solution.Status)
-		if err := give(instance, solution); err != nil || time.Since(flushed) < screenInterval {
-			return err
-		}
-		flushed = time.Now()
-		return a.flush()
-	})
+	q.Saved = s.Dir != ""
+	return loaded, q, err
 }
 
 func takeStrategy(cmd *cobra.Command, strategy *control.Strategy) {

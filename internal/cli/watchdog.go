@@ -102,7 +102,7 @@ func (a *app) giveUp(cmd *cobra.Command, why overrun) int {
 	isSet := func(flag string) bool { return cmd.Flags().Changed(flag) && cmd.Flag(flag).Value.String() != "false" }
 	none := answer.Stats{Engine: "none"}
 	switch asJSON := isSet("json"); {
-	case a.outlet.state.Swap(shut) == used || isSet("table") && cmd.Flag("table").Value.String() == safefile.Stdout:
+	case a.outlet.state.Swap(shut) == used || isSet("table") && cmd.Flag("table").Value.String() == safefile.Stdout || isSet("stream") || cmd.Name() == "distances":
 		notice("gave up, and the output is cut short: " + why.reason)
 	case asJSON && cmd.Name() == "sweep":
 		_ = out.JSON(answer.Census{Status: answer.GaveUp, Depth: -1, Layers: []uint64{}, Reason: why.reason, Stats: none})

@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"strconv"
 
+	"github.com/fewest/fewest/internal/base/decimal"
 	"github.com/fewest/fewest/internal/search/halt"
 	"github.com/fewest/fewest/internal/search/memory"
 )
@@ -37,6 +38,18 @@ func (n *Names) Name(node int) string {
 		return strconv.Itoa(int(n.numbers[node]))
 	}
 	return string(n.texts.at(uint32(node - len(n.numbers))))
+}
+
+// AppendName is Name, added to dst.
+func (n *Names) AppendName(dst []byte, node int) []byte {
+	if node < len(n.numbers) {
+		number := n.numbers[0] + uint32(node)
+		if last := len(n.numbers) - 1; n.numbers[last]-n.numbers[0] != uint32(last) { // else there is no gap, and no need to wait for memory
+			number = n.numbers[node]
+		}
+		return decimal.Number{Digits: int64(number)}.Append(dst)
+	}
+	return append(dst, n.texts.at(uint32(node-len(n.numbers)))...)
 }
 
 // Find returns the node with a name.

@@ -144,7 +144,7 @@ func FuzzQueries(f *testing.F) {
 			return
 		}
 		for _, q := range queries {
-			if p, err := loaded.Pose(q); !refused(t, err, "") {
+			if p, err := loaded.Pose(q); !q.Blank && !refused(t, err, "") {
 				checkSpelling(t, loaded, q, p)
 			}
 		}

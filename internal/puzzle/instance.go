@@ -25,6 +25,8 @@ type Instance struct {
 	Removed Globs
 	// Gauge, if not nil, returns a measure of how near a state is to a goal, or nil.
 	Gauge func() Gauge
+	// Asked is the query that it was posed for.
+	Asked Query
 	// Places is how many decimal places the unit of cost has.
 	Places int
 	// SpaceID tells apart the spaces that one puzzle poses, in which equal keys are different states.
@@ -68,6 +70,11 @@ type Illustrator interface {
 	Picture(ctx context.Context, key []uint64) (string, error)
 }
 
+// An Appender is a Notation that can add a state's text to bytes, sooner than Format can make it, and beside a search.
+type Appender interface {
+	AppendState(dst []byte, key []uint64) []byte
+}
+
 // A Move is one way to make a step.
 type Move struct {
 	Name string
@@ -103,6 +110,8 @@ type Script interface {
 	Tolerant() *kernel.Problem
 	// Compiled reports whether the interpreter has been spared so far.
 	Compiled() bool
+	// Values returns a state's fields by name, as those of encoding/json.
+	Values(key []uint64) map[string]any
 	// Chooses reports whether a step's name may be that of a move and then more words.
 	Chooses() bool
 	// Fields lists those of a state.
@@ -172,7 +181,7 @@ type Parser func(dst []uint64, state string) ([]uint64, error)
 // Read fills in the start, targets and avoided states of q. Starts and Targets
 // that are already set serve as the defaults.
 func (p *Instance) Read(q Query, parse Parser) (err error) {
-	if q.From != nil {
+	if p.Asked = q; q.From != nil {
 		if p.Starts, err = ParseAll([]Item{*q.From}, parse); err != nil {
 			return err
 		}

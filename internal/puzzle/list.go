@@ -26,6 +26,15 @@ func (it *Item) String() string {
 	return it.Text
 }
 
+// Texts returns each item's text.
+func Texts(items []Item) []string {
+	texts := make([]string, len(items))
+	for i, item := range items {
+		texts[i] = item.Text
+	}
+	return texts
+}
+
 // A Place is a flag, or a line of a file. Nil is nowhere in particular.
 type Place struct {
 	Source string

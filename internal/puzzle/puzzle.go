@@ -39,6 +39,31 @@ type Query struct {
 	Forwards  bool   // the search is not to follow moves backwards
 	Saved     bool   // it is to be kept on disk, so its keys must be those of a sweep
 	Place     *Place // where the query is, if it is one of many
+	Blank     bool   // its line is empty, and asks nothing
+}
+
+// A Matcher is a Puzzle whose states may be asked for by a glob, which its Pose takes for a start too.
+type Matcher interface {
+	// Matches returns the states that a glob stands for, or nil if it is a state itself or matches none.
+	Matches(typed string) []string
+}
+
+// Expand replaces each glob among items with the states that it matches.
+func Expand(loaded Puzzle, items []Item) (all []Item) {
+	matcher, ok := loaded.(Matcher)
+	if !ok {
+		return items
+	}
+	for _, item := range items {
+		states := matcher.Matches(item.Text)
+		if states == nil {
+			all = append(all, item)
+		}
+		for _, state := range states {
+			all = append(all, Item{state, item.Place})
+		}
+	}
+	return all
 }
 
 // ErrListing is within the error for a limit that was met before any search.

@@ -16,22 +16,22 @@ func (s *Spec) Queries(name string, base Query, syntax Syntax) ([]Query, error) 
 	var queries []Query
 	place := &Place{Source: FileLabel(name), Line: 1}
 	for line := range strings.Lines(content) {
-		if strings.TrimSpace(line) != "" {
-			q, err := syntax.query(line, base, place)
-			if err != nil {
-				return nil, place.Blame(err)
-			}
-			queries = append(queries, q)
+		q, err := syntax.query(line, base, place)
+		if err != nil {
+			return nil, err
 		}
-		place = place.Below(1)
+		queries, place = append(queries, q), place.Below(1)
 	}
-	if len(queries) == 0 {
+	if strings.TrimSpace(content) == "" {
 		return nil, fmt.Errorf("%s has no queries", place.Source)
 	}
 	return queries, nil
 }
 
 func (y Syntax) query(line string, q Query, place *Place) (Query, error) {
+	if strings.TrimSpace(line) == "" {
+		return Query{Blank: true}, nil
+	}
 	fields := strings.Split(strings.TrimRight(line, " \t\n"), "\t")
 	if len(fields) == 1 && !y.Spaced && !y.IsState(fields[0]) {
 		// No state holds a space or a comma, so either will do for the tab.
@@ -41,7 +41,7 @@ func (y Syntax) query(line string, q Query, place *Place) (Query, error) {
 		}
 	}
 	if len(fields) > 2 || len(fields) == 0 {
-		return q, errors.New("a query is FROM, then optionally a tab and TO")
+		return q, place.Blame(errors.New("a query is FROM, then optionally a tab and TO"))
 	}
 	q.Place = place
 	if from := y.bare(strings.TrimSpace(fields[0])); from != "" {

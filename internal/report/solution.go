@@ -11,9 +11,14 @@ import (
 
 // Quiet prints only the length: -1 for impossible, and ? for a search that gave up.
 func (p *Printer) Quiet(s *answer.Solution) {
+	for _, listed := range s.Solutions {
+		p.Line("%s", listed.Cost)
+	}
 	switch s.Status {
 	case answer.Solved:
-		p.Line("%s", s.Cost)
+		if !s.Ranked {
+			p.Line("%s", s.Cost)
+		}
 	case answer.Impossible:
 		p.Line("-1")
 	default:
@@ -24,18 +29,25 @@ func (p *Printer) Quiet(s *answer.Solution) {
 // Solution prints the answer to solve.
 func (p *Printer) Solution(s *answer.Solution) {
 	defer p.assumes(s.Assumes)
+	none := "no solution"
+	if s.Ranked && len(s.Solutions) > 0 {
+		none = "no other solution"
+		p.ranking(s)
+	}
 	switch s.Status {
 	case answer.Solved:
-		p.solved(s)
+		if !s.Ranked {
+			p.solved(s)
+		}
 	case answer.Impossible:
 		p.verdict("impossible", s.Reason)
 		p.states("blocked by", s.BlockedBy, uint64(len(s.BlockedBy)))
 	default:
 		p.verdict("gave up", s.Reason)
 		if s.Weighted {
-			p.Line("proved so far: no solution costs less than %s", s.AtLeast)
+			p.Line("proved so far: %s costs less than %s", none, s.AtLeast)
 		} else {
-			p.Line("proved so far: no solution has fewer moves than %s", s.AtLeast)
+			p.Line("proved so far: %s has fewer moves than %s", none, s.AtLeast)
 		}
 	}
 }
@@ -53,9 +65,9 @@ func (p *Printer) solved(s *answer.Solution) {
 		p.path(s.Path)
 		return
 	}
-	for i, path := range s.Solutions {
+	for i, listed := range s.Solutions {
 		p.Line("\nsolution %d", i+1)
-		p.path(path)
+		p.path(listed.Path)
 	}
 	if listed := len(s.Solutions); strconv.Itoa(listed) != s.Count {
 		p.Line("\n%s", p.style.Spell.Sprintf("these are the first %s; {limit} lists more", phrase.Grouped(listed)))

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/fewest/fewest/internal/answer"
+	"github.com/fewest/fewest/internal/base/decimal"
 	"github.com/fewest/fewest/internal/base/text"
 )
 
@@ -54,6 +55,30 @@ func HintTable(out *bufio.Writer, explain func(error) error) answer.HintWriter {
 		_, err := out.WriteString(cell(state) + "," + string(remaining) + "," + cell(move) + "\n")
 		return explain(err)
 	}
+}
+
+// Distances prints the header of a table of costs, and returns what prints its rows.
+func (p *Printer) Distances() answer.Row {
+	p.Line("state,cost,parent")
+	var row []byte
+	return func(state []byte, cost decimal.Number, parent []byte) error {
+		row = cost.Append(append(appendCell(row[:0], state), ','))
+		if row = append(appendCell(append(row, ','), parent), '\n'); len(row) > p.out.Available() {
+			_ = p.out.Flush() // so that output which is cut short ends with a whole line
+		}
+		_, err := p.out.Write(row)
+		return err
+	}
+}
+
+// appendCell is cell, but quick for a name of letters and digits.
+func appendCell(dst, name []byte) []byte {
+	for i, c := range name {
+		if c-'0' > 9 && c|0x20-'a' >= 26 && (i == 0 || c < '-' || c > '~' || c == ';') {
+			return append(dst, cell(string(name))...)
+		}
+	}
+	return append(dst, name...)
 }
 
 // cell spells a name so that no spreadsheet or terminal obeys it. A name that has to change

@@ -167,7 +167,11 @@ func (r *rules) Pose(q puzzle.Query) (*puzzle.Instance, error) {
 	if err != nil {
 		return nil, err
 	}
-	return asked.pose(starts)
+	p, err := asked.pose(starts)
+	if err == nil {
+		p.Asked = q
+	}
+	return p, err
 }
 
 // doubtCommas gives notice of "x=1, y=2", which is two states but looks like the fields of one.

@@ -101,12 +101,24 @@ func Distances(ctx context.Context, model Model, opt Options) (table *Table, end
 	return table, ending, err
 }
 
-// SharedTable returns a table that grows as it is asked to, or nil if a search for each of so many queries would be quicker.
-func SharedTable(ctx context.Context, p *kernel.Problem, side kernel.Side, queries int, opt Options) *Table {
-	if p.Symmetry != nil || !engine.SuitsTable(p, side, queries) {
-		return nil
-	}
-	opt.Memory = opt.Budget()
+// Reached is a batch of states with their least costs and parents.
+type Reached = engine.Reached
+
+// EachDistance gives visit every real state that costs no more than within, cheapest first. Visit may halt.
+func EachDistance(ctx context.Context, model Model, opt Options, within int64, visit func(*Reached)) (Ending, error) {
+	opt.Without |= kernel.Symmetric
+	return (&query{ctx: ctx, model: model, opt: opt, scope: everywhere}).try(func(a *attempt) (control.Stats, error) {
+		return engine.Distances(ctx, a.searched, a.opt, within, visit)
+	})
+}
+
+// SuitsTable reports whether one table is likely to beat a search for each of some queries, out of all that are asked.
+func SuitsTable(p *kernel.Problem, side kernel.Side, queries, all int) bool {
+	return p.Symmetry == nil && engine.SuitsTable(p, side, queries, all)
+}
+
+// NewTable returns a table that grows as it is asked to.
+func NewTable(ctx context.Context, p *kernel.Problem, side kernel.Side, opt Options) *Table {
 	return engine.NewTable(ctx, p, side, opt.Options)
 }
 

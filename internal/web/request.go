@@ -26,6 +26,7 @@ type request struct {
 	Strategy control.Strategy  `json:"strategy"`
 	Count    bool              `json:"count"`
 	All      bool              `json:"all"`
+	Shortest uint16            `json:"shortest"`
 }
 
 // values are those of one flag. Each element of an array is one use of it.

@@ -26,6 +26,7 @@ type verb func(ctx context.Context, r *request, with *means) (any, error)
 
 var verbs = map[string]verb{
 	"solve": onPuzzle(needsGoal, func(ctx context.Context, p instance, s answer.Settings) (any, error) {
+		s.Shortest = p.shortest
 		solution, err := answer.Solve(ctx, p.Instance, s)
 		if err == nil {
 			solution.Explain(ctx, p.Instance, s)
@@ -37,6 +38,9 @@ var verbs = map[string]verb{
 	}),
 	"audit": onPuzzle(needsGoal, func(ctx context.Context, p instance, s answer.Settings) (any, error) {
 		return answer.Audit(ctx, p.Instance, s)
+	}),
+	"block": onPuzzle(needsGoal, func(ctx context.Context, p instance, s answer.Settings) (any, error) {
+		return answer.Block(ctx, p.Instance, s)
 	}),
 	"watch": onPuzzle(needsGoal, func(ctx context.Context, p instance, s answer.Settings) (any, error) {
 		return answer.Watch(ctx, p.Instance, s)
@@ -61,7 +65,8 @@ const (
 
 type instance struct {
 	*puzzle.Instance
-	hasGoal bool
+	hasGoal  bool
+	shortest int
 }
 
 const listLimit = 100
@@ -72,7 +77,7 @@ func onPuzzle(need goalNeed, ask func(context.Context, instance, answer.Settings
 		if err != nil {
 			return nil, err
 		}
-		var p instance
+		p := instance{shortest: int(r.Shortest)}
 		if q.NoGoal = need == noGoal; need == anyGoal {
 			p.Instance, p.hasGoal, err = catalog.PoseAnyGoal(loaded, q)
 		} else {

@@ -62,7 +62,10 @@ func TestRoutes(t *testing.T) {
 		want       string
 	}{
 		{"solve", lock + `}`, 200, `{"status":"solved","length":6,`},
-		{"solve", lock + `,"at":"0203","all":true}`, 200, `"count":"1","solutions":[{"states":["0203","0202"]`},
+		{"solve", lock + `,"at":"0203","all":true}`, 200, `"count":"1","solutions":[{"cost":1,"states":["0203","0202"]`},
+		{"solve", lock + `,"at":"0203","shortest":2}`, 200, `{"cost":3,"states":["0203",`},
+		{"solve", lock + `,"shortest":-1}`, 400, `shortest cannot be`},
+		{"block", lock + `}`, 200, `"status":"complete","size":6,`},
 		{"solve", `{"puzzle":"lock","settings":{"to":"00","avoid":"01,10,09,90","from":"55"}}`, 200, `"blocked_by":["01","09","10","90"]`},
 		{"solve", `{"puzzle":"graph","source":"from,to\n@a,b","at":"@a","settings":{"to":"b"}}`, 200, `"notices":["source: line 1 is a header`},
 		{"solve", ruleFile(jugs), 200, `"pictures":["A [`},

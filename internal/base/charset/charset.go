@@ -2,6 +2,7 @@
 package charset
 
 import (
+	"bufio"
 	"bytes"
 	"fmt"
 	"io"
@@ -43,6 +44,16 @@ func NewReader(source io.Reader, enc encoding.Encoding) io.Reader {
 		enc = encoding.Nop
 	}
 	return transform.NewReader(source, lossless{unicode.BOMOverride(enc.NewDecoder())})
+}
+
+// NewPromptReader is NewReader for a source that waits for a reply. It looks
+// past the first byte for a byte-order mark only if one could begin with that.
+func NewPromptReader(source io.Reader, enc encoding.Encoding) io.Reader {
+	buffered := bufio.NewReader(source)
+	if first, _ := buffered.Peek(1); len(first) == 1 && first[0] < utf8.RuneSelf {
+		return transform.NewReader(buffered, lossless{enc.NewDecoder()})
+	}
+	return NewReader(buffered, enc)
 }
 
 // lossless fails where a decoder would put U+FFFD for bad bytes, which can make two names one.

@@ -2,8 +2,10 @@
 package decimal
 
 import (
+	"encoding/binary"
 	"errors"
 	"math"
+	"math/bits"
 	"strconv"
 	"strings"
 )
@@ -102,4 +104,20 @@ func (n Number) String() string {
 	digits = strings.Repeat("0", max(0, n.Places+1-len(digits))) + digits
 	whole := len(digits) - n.Places
 	return strings.TrimSuffix(digits[:whole]+"."+strings.TrimRight(digits[whole:], "0"), ".")
+}
+
+// Append adds n's text to dst. A whole number of up to eight digits takes no copy and no loop.
+func (n Number) Append(dst []byte) []byte {
+	if n.Places > 0 || n.Digits >= 1e8 {
+		return append(dst, n.String()...)
+	}
+	// Each step halves every group of digits at once.
+	x := uint64(n.Digits)
+	x = x/10000 | x%10000<<32
+	high := x * 10486 >> 20 & 0x7f0000007f
+	x = high | (x-100*high)<<16
+	high = x * 103 >> 10 & 0x000f000f000f000f
+	x = high | (x-10*high)<<8
+	zeros := bits.TrailingZeros64(x|1<<56) / 8
+	return binary.LittleEndian.AppendUint64(dst, (x|0x3030303030303030)>>(8*zeros))[:len(dst)+8-zeros]
 }

@@ -21,3 +21,13 @@ func TestParse(t *testing.T) {
 		}
 	}
 }
+
+func TestAppend(t *testing.T) {
+	for digits := int64(0); digits < 1e10; digits += 1 + digits/9973 {
+		for _, n := range []Number{{digits, 0}, {99999999 - digits%1e8, 0}, {digits, 2}} {
+			if got := string(n.Append([]byte("x"))); got != "x"+n.String() {
+				t.Fatalf("got %s for %v", got, n)
+			}
+		}
+	}
+}

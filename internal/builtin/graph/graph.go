@@ -28,6 +28,10 @@ type graph struct {
 	told   map[string]bool    // the unknown targets that have had a notice
 	hints  spelling.Hints
 	free   *bool // whether any weight is 0, once that is known
+
+	root   *puzzle.Item  // the start where none is given, once that is known
+	glob   *puzzle.Item  // the last start that came from a flag
+	starts []puzzle.Item // and what it stands for
 }
 
 func (g *graph) Syntax() puzzle.Syntax { return puzzle.Syntax{Spaced: true, IsState: g.has} }
@@ -39,6 +43,14 @@ func (g *graph) Pose(q puzzle.Query) (*puzzle.Instance, error) {
 	if g.question != nil && len(q.To) == 0 {
 		q.To = []puzzle.Item{{Text: g.question.Target}}
 	}
+	if q.From == nil {
+		q.From = g.onlyRoot()
+	}
+	if q.From == nil {
+		return nil, puzzle.ErrNoStart
+	}
+	asked, starts := q, g.startsOf(q.From)
+	q.From = &starts[0]
 	for _, item := range q.Avoid {
 		if !g.has(item.Text) {
 			return nil, item.Blame(errors.New(g.Lacks(item.Text)))
@@ -48,8 +60,11 @@ func (g *graph) Pose(q puzzle.Query) (*puzzle.Instance, error) {
 	p := &puzzle.Instance{Notation: v, Places: g.Places}
 	p.Diagnosis = diagnosis{g, &p.Problem}
 	err := p.Read(q, v.parse)
-	if err == nil {
-		err = g.doubt(q)
+	if p.Asked = asked; err == nil && len(starts) > 1 {
+		p.Starts, err = puzzle.ParseAll(starts, v.parse)
+	}
+	for i := 0; err == nil && i < len(starts); i++ {
+		err = g.doubt(starts[i], q)
 	}
 	if err == nil {
 		err = halt.Catch(func() { p.Space = g.space(g.Len()+len(v.strangers), q.Forwards) })

@@ -69,17 +69,11 @@ func load(spec *puzzle.Spec) (puzzle.Puzzle, error) {
 }
 
 // doubt returns an error if a query's answer depends on a guess about the file.
-func (g *graph) doubt(q puzzle.Query) error {
-	names := func(items []puzzle.Item) (texts []string) {
-		for _, item := range items {
-			texts = append(texts, item.Text)
-		}
-		return texts
-	}
+func (g *graph) doubt(start puzzle.Item, q puzzle.Query) error {
 	if q.NoGoal {
 		q.To = nil
 	}
-	return g.Doubt(q.From.Text, names(q.To), names(q.Avoid))
+	return g.Doubt(start.Text, puzzle.Texts(q.To), puzzle.Texts(q.Avoid))
 }
 
 // Of returns the graph with the given one-way edges.

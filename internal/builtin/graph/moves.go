@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"runtime"
 	"slices"
 
 	"github.com/fewest/fewest/internal/graphfile"
@@ -23,25 +24,42 @@ func (m moves) Next(dst, keys []uint64) []uint64 {
 }
 
 func (m moves) Edges(dst *kernel.Edges, keys []uint64) {
-	dst.To = m.Next(dst.To, keys)
+	along, at, end := m.along, len(dst.To), len(dst.To)+m.warm(keys)
+	dst.To, dst.From = slices.Grow(dst.To, end-at)[:end], slices.Grow(dst.From, end-at)[:end]
+	if along.Weights != nil {
+		dst.Cost = slices.Grow(dst.Cost, end-at)[:end]
+	}
 	for i, node := range keys {
-		degree := len(m.along.Of(node))
-		for range degree {
-			dst.From = append(dst.From, int32(i))
-		}
-		if m.along.Weights != nil && degree > 0 {
-			dst.Cost = append(dst.Cost, m.along.Weights[m.along.First[node]:][:degree]...)
+		for j, to := range along.Of(node) {
+			if dst.To[at], dst.From[at] = uint64(to), int32(i); along.Weights != nil {
+				dst.Cost[at] = along.Weights[int(along.First[node])+j]
+			}
+			at++
 		}
 	}
 }
+
+// warm counts the edges from keys, and loads the first of each. The loads are independent, so their waits overlap.
+func (m moves) warm(keys []uint64) (edges int) {
+	along, sum := m.along, int64(0)
+	for _, node := range keys {
+		if neighbours := along.Of(node); len(neighbours) > 0 {
+			if edges, sum = edges+len(neighbours), sum+int64(neighbours[0]); along.Weights != nil {
+				sum += along.Weights[along.First[node]]
+			}
+		}
+	}
+	runtime.KeepAlive(sum)
+	return edges
+}
+
+func (m moves) AllMoves() uint64 { return uint64(len(m.along.To)) }
 
 // twoWayMoves also knows the edges into each node, which makes it a kernel.ExplicitGraph and a kernel.BottomUp.
 type twoWayMoves struct {
 	moves
 	against *graphfile.Adjacency
 }
-
-func (m *twoWayMoves) AllMoves() uint64 { return uint64(len(m.along.To)) }
 
 func (m *twoWayMoves) MovesFrom(keys []uint64) (count uint64) {
 	for _, node := range keys {

@@ -120,6 +120,13 @@ func (v *view) Format(key []uint64) string {
 	return v.strangers[int(key[0])-v.Len()]
 }
 
+func (v *view) AppendState(dst []byte, key []uint64) []byte {
+	if node := int(key[0]); node < v.Len() {
+		return v.AppendName(dst, node)
+	}
+	return append(dst, v.Format(key)...)
+}
+
 func (v *view) MoveNames() []string { return v.Labels() }
 
 const arrow = " -> "

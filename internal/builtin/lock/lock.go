@@ -3,7 +3,6 @@
 package lock
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 	"strconv"
@@ -95,7 +94,9 @@ func (l *lock) Pose(q puzzle.Query) (*puzzle.Instance, error) {
 	p := puzzle.NewInstance(d.space(), notation{l, d})
 	p.SpaceID, p.Starts = puzzle.SpaceID{wheels}, make([]uint64, d.width)
 	err = p.Read(q, func(dst []uint64, state string) ([]uint64, error) { return l.parse(d, dst, state) })
-	d.guide(&p.Problem)
+	if d.guide(&p.Problem); err == nil && q.Place != nil {
+		l.settled = wheels
+	}
 	p.Gauge = p.GaugeByLetters()
 	return p, err
 }
@@ -121,11 +122,9 @@ func (l *lock) wheelsFor(q puzzle.Query) (int, error) {
 		return 0, first.Blame(fmt.Errorf("%s has %s, and a lock has 1 to %d wheels",
 			text.Quote(first.Text), phrase.Count(wheels, "symbol"), mostWheels))
 	}
-	if q.Place != nil {
-		if l.settled = cmp.Or(l.settled, wheels); wheels != l.settled {
-			return 0, first.Blame(fmt.Errorf("%s has %s, and the first query has %d; were leading zeros lost?",
-				text.Quote(first.Text), phrase.Count(wheels, "symbol"), l.settled))
-		}
+	if q.Place != nil && l.settled > 0 && wheels != l.settled {
+		return 0, first.Blame(fmt.Errorf("%s has %s, and the first query has %d; were leading zeros lost?",
+			text.Quote(first.Text), phrase.Count(wheels, "symbol"), l.settled))
 	}
 	return wheels, nil
 }

@@ -91,7 +91,7 @@ func (s *slide) Pose(q puzzle.Query) (*puzzle.Instance, error) {
 	for _, b := range avoid {
 		p.Avoid = l.appendKey(p.Avoid, b)
 	}
-	p.Treelike, p.Connected = true, true
+	p.Asked, p.Treelike, p.Connected = q, true, true
 	if !q.Saved && len(targets) > 0 && len(targets) <= mostTargets {
 		p.Heuristic = &estimator{size: size, layout: l, cache: s.tables, targets: targets}
 	}

@@ -27,17 +27,19 @@ func NewTable(ctx context.Context, p *kernel.Problem, side kernel.Side, opt cont
 	return t
 }
 
-// SuitsTable reports whether one table is likely to beat a search for each of many queries.
-func SuitsTable(p *kernel.Problem, side kernel.Side, queries int) bool {
+// SuitsTable reports whether one table is likely to beat a search for each of some queries, out of all that are asked.
+func SuitsTable(p *kernel.Problem, side kernel.Side, queries, all int) bool {
 	// Two breadth-first searches meet after about the square root of what one must cover.
-	const statesPerQuery = 1 << 12
-	if p.Goal != nil {
+	const statesPerQuery, several = 1 << 12, 4
+	if p.Goal != nil || queries < 2 {
 		return false
 	}
 	if p.Predecessors() == nil {
 		return side == kernel.FromStart && p.Heuristic == nil
 	}
-	return isTiny(p) || p.Size > 0 && p.Size/statesPerQuery <= uint64(queries)
+	// One tiny table is no loss, but one for every few queries would be.
+	return isTiny(p) && 2*queries > all || queries >= several && p.Weighted && p.Size > 0 && p.Heuristic == nil ||
+		queries >= several*several && p.Size > 0 && p.Size/statesPerQuery <= uint64(queries)
 }
 
 // Free gives back the table's memory at once. The table must not be used again.

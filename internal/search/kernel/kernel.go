@@ -35,11 +35,13 @@ type BottomUp interface {
 	StepBottomUp(dst, ranks, frontier []uint64) ([]uint64, bool)
 }
 
-// An ExplicitGraph is a kernel that has its moves in memory and keys of one word. Its states may
-// differ greatly in their number of moves, so work is reckoned in moves.
+// A Stored kernel has its moves in memory, and ranks that fit in 31 bits.
+type Stored interface{ AllMoves() uint64 }
+
+// An ExplicitGraph is a Stored kernel whose states may differ greatly in their number of moves, so work is reckoned in moves.
 // Its space must have backward moves that are an ExplicitGraph too.
 type ExplicitGraph interface {
-	AllMoves() uint64
+	Stored
 	MovesFrom(keys []uint64) uint64
 	// Links reports whether a move leads from one key to another, sooner than Next could.
 	Links(from, to uint64) bool
