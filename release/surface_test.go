@@ -24,6 +24,7 @@ import (
 // The shape of each verb's or route's result. The record has no internal type's name, so those can change.
 var results = map[string]any{
 	"solve": answer.Solution{}, "sweep": answer.Census{}, "audit": answer.AuditResult{}, "check": answer.Verdict{}, "draw": draw.Receipt{},
+	"block": answer.Blockade{}, "solve --stream": answer.Refusal{}, "judge --test": judge.Result{},
 	"api/position": answer.Position{}, "api/graph": answer.Sketch{}, "api/watch": answer.Replay{},
 }
 

@@ -18,10 +18,11 @@ import (
 
 func (a *app) judge() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:       "judge PROBLEM [FILE]",
-		Short:     "Answer cases copied from an online judge, one a line, as it counts",
-		Long:      "Cases come from standard input or FILE. The problems, with a case of each:",
-		Example:   `  echo 'deadends = ["8888"], target = "0009"' | fewest judge 752` + "\n" + examples("judge 126 --explain cases.txt"),
+		Use:   "judge PROBLEM [FILE | -- COMMAND...]",
+		Short: "Answer cases copied from an online judge, or find the smallest that breaks your solution",
+		Long: "Cases come from standard input or FILE, one a line. With --test or a COMMAND, fewest makes the cases instead.\n" +
+			"A COMMAND reads a JSON array of arguments a line, and prints a JSON answer a line.\nThe problems, with a case of each:",
+		Example:   `  echo 'deadends = ["8888"], target = "0009"' | fewest judge 752` + "\n" + examples("judge 126 --explain cases.txt", "judge 752 --test mine.py", "judge 127 -- node mine.js"),
 		ValidArgs: judge.Names(),
 	}
 	for _, j := range judge.Judges {
@@ -29,9 +30,13 @@ func (a *app) judge() *cobra.Command {
 	}
 	bounds := a.takeLimits(cmd)
 	explain := cmd.Flags().Bool("explain", false, "after each answer, print what solve would")
-	asJSON := cmd.Flags().Bool("json", false, "print solve's JSON object for each case instead")
+	cmd.Flags().BoolVar(&a.asJSON, "json", false, "print solve's JSON object for each case instead")
 	encoding := cmd.Flags().String(catalog.EncodingFlag.Name, "", catalog.EncodingFlag.Usage)
+	t := takeTrial(cmd)
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		if given := cmd.Flags().Changed; given("test") || given("cases") || given("seed") || cmd.ArgsLenAtDash() >= 0 {
+			return a.runTrial(t, bounds, func() (*judge.Judge, *judge.Program, error) { return t.program(args, cmd.ArgsLenAtDash(), *encoding) })
+		}
 		var (
 			j     *judge.Judge
 			cases []judge.Case
@@ -44,17 +49,17 @@ func (a *app) judge() *cobra.Command {
 			return err
 		}
 		ctx, settings := bounds.ctx, bounds.settings
-		settings.Count, settings.List = j.ListsAll, j.ListsAll && (*explain || *asJSON)
+		settings.Count, settings.List = j.ListsAll, j.ListsAll && (*explain || a.asJSON)
 		for _, c := range cases {
 			solution, err := answer.Solve(ctx, c.Instance, settings)
 			if err != nil {
 				return err
 			}
 			a.finishMany(ctx, solution.Status)
-			if *explain || *asJSON {
+			if *explain || a.asJSON {
 				solution.Explain(ctx, c.Instance, settings)
 			}
-			if *asJSON {
+			if a.asJSON {
 				err = a.out.JSON(solution)
 			} else if err = a.verdict(ctx, j, solution); *explain {
 				a.out.Solution(solution)
@@ -80,12 +85,16 @@ func readCases(args []string, encoding string) (*judge.Judge, []judge.Case, erro
 	if name == puzzle.StandardInput && term.IsTerminal(int(os.Stdin.Fd())) {
 		notice("paste the cases, then end the input with Ctrl-D")
 	}
-	input, err := (&puzzle.Spec{Settings: map[string][]string{"encoding": {encoding}}, Open: open}).Text(name)
+	input, err := readText(name, encoding)
 	if err != nil {
 		return nil, nil, err
 	}
 	cases, err := j.Read(input, puzzle.FileLabel(name))
 	return j, cases, err
+}
+
+func readText(name, encoding string) (string, error) {
+	return (&puzzle.Spec{Settings: map[string][]string{"encoding": {encoding}}, Open: open}).Text(name)
 }
 
 // verdict prints what the judge expects.

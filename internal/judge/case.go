@@ -62,7 +62,7 @@ func spellList(items []puzzle.Item) string {
 	return asJSON(states)
 }
 
-func asJSON(texts any) string {
-	encoded, _ := json.Marshal(texts) // text always encodes
+func asJSON(value any) string {
+	encoded, _ := json.Marshal(value) // text and numbers always encode
 	return string(encoded)
 }

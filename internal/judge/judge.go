@@ -30,6 +30,9 @@ type Judge struct {
 	args [][]string // each argument's names, the usual one first
 	pose func(args []argument) (Case, error)
 	line func(line string, place *puzzle.Place) (Case, error) // for cases that are not JSON
+
+	function string // what a solution is called
+	sampler
 }
 
 var ladderArgs = [][]string{{"beginWord", "begin_word"}, {"endWord", "end_word"}, {"wordList", "word_list"}}
@@ -40,29 +43,29 @@ const ladderExample = `beginWord = "hit", endWord = "cog", wordList = ["hot","do
 var Judges = []*Judge{
 	{
 		Name: "752", Title: "Open the Lock", Example: `deadends = ["8888"], target = "0009"`, None: -1,
-		args: [][]string{{"deadends"}, {"target"}}, pose: poseLock,
+		args: [][]string{{"deadends"}, {"target"}}, pose: poseLock, function: "openLock", sampler: locks,
 	},
 	{
 		Name: "127", Title: "Word Ladder", Example: ladderExample, Plus: 1,
-		args: ladderArgs, pose: poseLadder(&ladder.Kind, ladder.OfWords),
+		args: ladderArgs, pose: poseLadder(&ladder.Kind, ladder.OfWords), function: "ladderLength", sampler: ladders(10),
 	},
 	{
 		Name: "126", Title: "Word Ladder II", Example: ladderExample, ListsAll: true,
-		args: ladderArgs, pose: poseLadder(&ladder.Kind, ladder.OfWords),
+		args: ladderArgs, pose: poseLadder(&ladder.Kind, ladder.OfWords), function: "findLadders", sampler: ladders(5),
 	},
 	{
 		Name: "433", Title: "Minimum Genetic Mutation", None: -1,
 		Example: `startGene = "AACCGGTT", endGene = "AACCGGTA", bank = ["AACCGGTA"]`,
 		args:    [][]string{{"startGene", "start_gene", "start"}, {"endGene", "end_gene", "end"}, {"bank"}},
-		pose:    poseLadder(&ladder.GeneKind, ladder.OfGenes),
+		pose:    poseLadder(&ladder.GeneKind, ladder.OfGenes), function: "minMutation", sampler: genes,
 	},
 	{
 		Name: "773", Title: "Sliding Puzzle", Example: "board = [[4,1,2],[5,0,3]]", None: -1,
-		args: [][]string{{"board"}}, pose: poseSlide,
+		args: [][]string{{"board"}}, pose: poseSlide, function: "slidingPuzzle", sampler: boards,
 	},
 	{
 		Name: "safe", Title: "the safe's one-way moves", Example: "a,b b,c | a | c", None: -1,
-		args: [][]string{{"graph"}, {"start"}, {"target"}}, pose: poseSafe, line: poseSafeLine,
+		args: [][]string{{"graph"}, {"start"}, {"target"}}, pose: poseSafe, line: poseSafeLine, function: "safeCracking", sampler: safes,
 	},
 }
 
