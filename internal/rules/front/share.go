@@ -13,8 +13,9 @@ import (
 
 const (
 	// Code is worth jumping over if it has a loop, or this many instructions.
-	worthSharing = 32
-	mostArenas   = 4 // beside the usual one
+	worthSharing   = 32
+	farthestShared = 1 << 11 // from a choice, so that looking takes little time
+	mostArenas     = 4       // beside the usual one
 )
 
 // A stretch is the code of a statement or a call.
@@ -83,7 +84,7 @@ func unshared(*stretch) *skip { return nil }
 // amongTries returns how a stretch can be shared, if it reads nothing that has changed since some choice.
 func (c *compiler) amongTries(s *stretch) *skip {
 	for _, ch := range c.choices[:s.choices] {
-		if c.IsInvariant(s.Region, ch.position, append(c.books(), c.top)) {
+		if s.From-ch.position <= farthestShared && c.IsInvariant(s.Region, ch.position, append(c.books(), c.top)) {
 			return &skip{s, func() prog.Reg { return c.Const(0) }, ch.position}
 		}
 	}

@@ -53,6 +53,7 @@ type dependence struct {
 	sortings map[string]*Sorting
 	joins    map[[2]*Sorting]*Sorting
 	changed  bool
+	cases    int64 // that selectors have taken
 
 	// These hold at the instruction in hand.
 	pending          map[int64]*Sorting // by label: what decided the jumps to it
@@ -161,8 +162,8 @@ func (d *dependence) isKeyed(ofState, ofMove Reg) bool {
 	return d.sortingOf(ofState) == nil && d.valuesOf(ofMove) != nil
 }
 
-// A selector has at most this many values for all the moves together.
-const mostSelected = 1 << 16
+// A selector has at most this many values, and all of them together have this many cases, with a move in each.
+const mostSelected, mostCases = 1 << 8, 1 << 17
 
 // rejection looks for one small number that, with the move's arguments, decides a jump: the x of require(x == argument).
 func (d *dependence) rejection(j jump) Rejection {
@@ -175,7 +176,7 @@ func (d *dependence) rejection(j jump) Rejection {
 			break
 		}
 		chain, x = append(chain, x), unknown[0]
-		if s := d.join(j.way, d.sortingOf(x)); s.Count < r.Count && d.Range(x).Size() <= mostSelected/int64(len(d.Numbers)) {
+		if s := d.join(j.way, d.sortingOf(x)); s.Count < r.Count && d.Range(x).Size() <= min(mostSelected, (mostCases-d.cases)/int64(len(d.Numbers))) {
 			r.Sorting, r.Selector, r.Least, steps = s, x, d.Range(x).Lo, chain
 		}
 	}
@@ -189,7 +190,7 @@ func (d *dependence) rejection(j jump) Rejection {
 				return d.values[operand]
 			})
 		}
-		r.Taken = append(r.Taken, values)
+		r.Taken, d.cases = append(r.Taken, values), d.cases+int64(len(values))
 	}
 	return r
 }
