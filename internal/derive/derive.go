@@ -46,6 +46,7 @@ type Analyst struct {
 	samples []uint64
 	task    *task.Task
 	tables  *pdb.Heuristic
+	commute [][]bool
 	oneWay  *kernel.OneWayError
 	why     string // there is no solution
 }
@@ -57,6 +58,7 @@ const (
 	reversing  stage = "reverse moves"
 	invariants stage = "invariants"
 	symmetry   stage = "symmetry"
+	pruning    stage = "move pruning"
 	patterns   stage = "patterns"
 	databases  stage = "pattern databases"
 )
@@ -115,6 +117,7 @@ func (a *Analyst) Rivals(ctx context.Context, steps int64) iter.Seq[*kernel.Prob
 			return
 		}
 		if a.run(ctx, patterns, steps, a.findPatterns); a.tables != nil {
+			a.run(ctx, pruning, steps/2, a.findCommuting)
 			yield(a.guided())
 		}
 	}

@@ -20,7 +20,7 @@ func (a *Analyst) findPatterns(work *task.Work) string {
 func (a *Analyst) guided() *kernel.Problem {
 	p := *a.problem
 	// Permutations are too many to store, and most short ways to shuffle them differ.
-	p.Heuristic, p.Treelike = estimate{a}, len(a.task.Groups) > 0 && !p.Weighted
+	p.Heuristic, p.Treelike, p.Commute = estimate{a}, len(a.task.Groups) > 0 && !p.Weighted, a.commute
 	if a.given.Heuristic == nil {
 		p.Unproved, p.Fallible = p.Unproved&^kernel.Admissible, false
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fewest/fewest/internal/base/phrase"
 	"github.com/fewest/fewest/internal/search/kernel"
 	"github.com/fewest/fewest/internal/task"
 )
@@ -45,4 +46,20 @@ func (a *Analyst) findSymmetry(work *task.Work) string {
 		found = append(found, t.Names(class)+" are interchangeable")
 	}
 	return strings.Join(found, "; ")
+}
+
+// findCommuting looks for moves that can be made in either order, so that IDA* need try only one.
+func (a *Analyst) findCommuting(work *task.Work) string {
+	if t := a.task; !t.Exact || len(t.Barred) > 0 {
+		return "none, as the model is not exact or some states are barred"
+	}
+	commute, pairs := a.task.Commuting(work), 0
+	for move, others := range commute {
+		for _, commutes := range others[:move] {
+			if commutes {
+				a.commute, pairs = commute, pairs+1
+			}
+		}
+	}
+	return phrase.Count(pairs, "pair") + " of moves can be made in either order"
 }

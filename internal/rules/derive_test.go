@@ -143,6 +143,16 @@ func (c *census) check(t *trial, p *kernel.Problem, tally map[string]int) {
 			}
 		}
 	}
+	if p.Commute != nil && !p.Weighted && c.remaining[0] != math.MaxInt64 {
+		tally["pruning"]++
+		pruned, plain := p.Without(kernel.Symmetric).Blind(), p.Without(kernel.Symmetric).Blind()
+		plain.Commute = nil
+		opt := solve.Options{Options: control.Options{Strategy: control.IDAStar}}
+		got, _ := solve.One(t.Context(), solve.Fixed(pruned), opt)
+		if want, _ := solve.One(t.Context(), solve.Fixed(plain), opt); !slices.Equal(got.Path, want.Path) || got.Cost != c.remaining[0] {
+			t.fail("with moves pruned the path is %v, not %v", got.Path, want.Path)
+		}
+	}
 	if p.Symmetry != nil {
 		tally["symmetry"]++
 		remaining := map[uint64]int64{}
@@ -204,7 +214,7 @@ func TestWhatIsDerivedHoldsOfEveryState(t *testing.T) {
 			compareRaces(tr, p, []control.Strategy{control.Auto, control.AStar}[seed%2])
 		})
 	}
-	if t.Log(tally); !testing.Short() && len(tally) < 7 {
+	if t.Log(tally); !testing.Short() && len(tally) < 8 {
 		t.Errorf("the puzzles have tried too little: %v", tally)
 	}
 }

@@ -46,11 +46,38 @@ func (t *Task) unmatched(work *Work, o Operator) (state []uint8) {
 		}
 	}
 	for value := range o.Pre[open].All() {
-		if state = t.unmatched(work, Operator{o.Pre.With(open, Only(value)), o.Effects, o.Cost}); state != nil {
+		if state = t.unmatched(work, o.Under(o.Pre.With(open, Only(value)))); state != nil {
 			break
 		}
 	}
 	return state
+}
+
+// Commuting says of each two moves whether neither changes a variable that the other reads or changes.
+func (t *Task) Commuting(work *Work) (commute [][]bool) {
+	work.Spend(len(t.Operators)*len(t.Variables) + t.Moves*t.Moves)
+	// There are no more variables than a set has values.
+	uses, changes := make([]Set, t.Moves), make([]Set, t.Moves)
+	for _, o := range t.Operators {
+		for v, values := range o.Pre {
+			if values != t.Values[v] {
+				uses[o.Move].Add(v)
+			}
+		}
+		for _, e := range o.Effects {
+			changes[o.Move].Add(e.Var)
+			if uses[o.Move].Add(e.Var); e.From != Nowhere {
+				uses[o.Move].Add(e.From)
+			}
+		}
+	}
+	for a := range t.Moves {
+		commute = append(commute, make([]bool, t.Moves))
+		for b := range t.Moves {
+			commute[a][b] = uses[a].And(changes[b]).IsEmpty() && uses[b].And(changes[a]).IsEmpty()
+		}
+	}
+	return commute
 }
 
 // Interchangeable returns the classes of variables that can swap values, with no change to moves, costs, goals or what is barred.

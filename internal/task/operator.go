@@ -10,6 +10,7 @@ type Operator struct {
 	Pre     Condition
 	Effects []Effect // in the order of their variables; the others keep their values
 	Cost    int64
+	Move    int // its place among those that the puzzle declares
 }
 
 // An Effect sets Var to what Map makes of the old value of From. If From is Nowhere, it is any value of Among.
@@ -77,7 +78,7 @@ func (o *Operator) After(dst, pre Condition) Condition {
 
 // Under returns o for a narrower precondition, with its effects in their simplest form.
 func (o *Operator) Under(pre Condition) Operator {
-	narrow := Operator{Pre: pre, Cost: o.Cost}
+	narrow := Operator{Pre: pre, Cost: o.Cost, Move: o.Move}
 	for _, e := range o.Effects {
 		if e.Changed(pre).IsEmpty() {
 			continue

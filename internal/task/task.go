@@ -18,6 +18,7 @@ type Task struct {
 	Values    Condition // that each variable can have
 	Width     int       // of a packed state, in words
 	Starts    [][]uint8
+	Moves     int // how many the puzzle declares
 	Operators []Operator
 	Goals     []Condition
 	Wanted    []Condition // the goals that were given as states, whether or not they can be reached

@@ -88,6 +88,7 @@ func (b *builder) addMoves(work *task.Work) (err error) {
 			if err = b.addMove(fn); err != nil {
 				return
 			}
+			b.Moves++
 		}
 	})
 	if b.Exact = b.Rough == "" && b.Bags == nil; b.Rough == "" && !b.Exact {

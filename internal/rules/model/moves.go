@@ -41,7 +41,7 @@ func (b *builder) isEffect(v value) bool { return v.table != nil && v.variable <
 func (b *builder) addOperator(results []*ir.Node) {
 	n := len(b.Variables)
 	b.work.Spend(16 * n)
-	o := task.Operator{Pre: slices.Clone(b.box[:n]), Cost: max(b.evaluate(results[n]).lo, 0)}
+	o := task.Operator{Pre: slices.Clone(b.box[:n]), Cost: max(b.evaluate(results[n]).lo, 0), Move: b.Moves}
 	for variable, result := range results[:n] {
 		if result == b.code.Slots[variable] {
 			continue

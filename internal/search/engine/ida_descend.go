@@ -22,7 +22,7 @@ func (d *dfs) descendByCosts(below *level, first int, e *kernel.Edges) {
 	for _, i := range d.inMoveOrder(within[:n], e) {
 		parent, key := int32(first)+e.From[i], d.key(e.To, int(i))
 		if p := after(l.nodes[parent].pathCost(), e, int(i)); !d.doublesBack(parent, key, p) {
-			d.offer(below, key, way{p.Cost, uint32(p.Free), parent}, estimates[i])
+			d.offer(below, key, dfsNode{way: way{p.Cost, uint32(p.Free), parent}}, estimates[i])
 		}
 	}
 }
@@ -37,7 +37,10 @@ func (d *dfs) descendByOne(below *level, first int, e *kernel.Edges) {
 	}
 	sources := d.level(d.depth).keys
 	for _, i := range d.inMoveOrder(within[:n], e) {
-		node, key := way{cost: cost, parent: int32(first) + e.From[i]}, e.To[int(i)*width:][:width]
+		node, key := dfsNode{way: way{cost: cost, parent: int32(first) + e.From[i]}}, e.To[int(i)*width:][:width]
+		if len(e.Move) > 0 {
+			node.move = e.Move[i]
+		}
 		hasRoom := len(below.nodes) < cap(below.nodes) && len(below.keys)+width <= cap(below.keys)
 		switch source := sources[int(node.parent)*width:][:width]; {
 		case source[0] == key[0] && slices.Equal(source, key): // a move that goes nowhere
@@ -49,15 +52,20 @@ func (d *dfs) descendByOne(below *level, first int, e *kernel.Edges) {
 	}
 }
 
-// dropReturns drops the moves that undo the one before, so that they cost no estimate.
+// dropReturns drops the moves that undo the one before, so that they cost no estimate. It also drops those that commute
+// with it and come earlier in move order. The first optimal path has neither, so this is safe beside a transposition table.
 func (d *dfs) dropReturns(first int, e *kernel.Edges) {
 	if d.depth == 0 {
 		return
 	}
 	nodes, above := d.level(d.depth).nodes[first:], d.level(d.depth-1).keys
-	if d.Width > 1 {
+	if named := len(e.Move) > 0; named || d.Width > 1 {
 		e.Keep(d.Width, func(i int) bool {
-			return !slices.Equal(d.key(e.To, i), d.key(above, int(nodes[e.From[i]].parent)))
+			source := &nodes[e.From[i]]
+			if named && e.Move[i] < source.move && d.Commute[source.move][e.Move[i]] {
+				return false
+			}
+			return !slices.Equal(d.key(e.To, i), d.key(above, int(source.parent)))
 		})
 		return
 	}
@@ -88,7 +96,7 @@ func (d *dfs) doublesBack(at int32, to []uint64, p kernel.PathCost) bool {
 	return false
 }
 
-func (d *dfs) offer(l *level, key []uint64, node way, h int64) {
+func (d *dfs) offer(l *level, key []uint64, node dfsNode, h int64) {
 	switch total := withEstimate(node.pathCost(), h); {
 	case h == kernel.DeadEnd:
 	case !d.fBound.Less(total):

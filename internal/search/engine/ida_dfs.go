@@ -29,9 +29,14 @@ type dfs struct {
 // A level is the successors of one batch from the level above.
 type level struct {
 	keys  []uint64
-	nodes []way // a parent is a position in the level above
+	nodes []dfsNode // a parent is a position in the level above
 	taken int
 	depth int
+}
+
+type dfsNode struct {
+	way
+	move int32 // that led to it, where moves are pruned
 }
 
 // A transpositionTable spares a DFS some of the states that it has met before.
@@ -54,7 +59,7 @@ func (d *dfs) begin(fBound kernel.PathCost) {
 	d.fBound, d.nextFBound, d.depth = fBound, unreached, 0
 	root, starts := d.emptyLevel(0), d.allowed(d.Starts)
 	for i, h := range d.estimateAll(starts) {
-		d.offer(root, d.key(starts, i), way{parent: -1}, h)
+		d.offer(root, d.key(starts, i), dfsNode{way: way{parent: -1}}, h)
 	}
 	d.known.sift(root)
 }
@@ -107,7 +112,9 @@ func (d *dfs) expand(below *level, first, end int) {
 	batch := d.level(d.depth).keys[first*d.Width : end*d.Width]
 	d.poll()
 	d.expanding(kernel.FromStart, batch)
+	d.edges.WantMoves = d.Commute != nil && !d.Weighted && len(d.Avoid) == 0
 	e := d.allowedMoves(kernel.FromStart, batch)
+	e.WantMoves = false
 	if d.dropReturns(first, e); d.Weighted {
 		d.descendByCosts(below, first, e)
 	} else {

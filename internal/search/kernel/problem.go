@@ -52,6 +52,8 @@ type Problem struct {
 
 	Heuristic Heuristic // may be nil
 	Symmetry  Symmetry  // may be nil; engines never look at it
+	// Commute, if not nil, says of two declared moves whether one after the other can always be made the other way round.
+	Commute [][]bool
 	// Unproved are the promises of the problem's author that may be false.
 	Unproved Assumptions
 }

@@ -32,6 +32,7 @@ func (c Canonical) Classifier(ctx context.Context) func(dst, keys []uint64) []ui
 // Quotient implements Symmetry.
 func (c Canonical) Quotient(ctx context.Context, p *Problem) *Problem {
 	quotient, represent := *p, c(ctx)
+	quotient.Commute = nil
 	for _, keys := range []*[]uint64{&quotient.Starts, &quotient.Targets, &quotient.Avoid} {
 		*keys = slices.Clone(*keys)
 		for key := range slices.Chunk(*keys, p.Width) {

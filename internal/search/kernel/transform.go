@@ -47,6 +47,7 @@ func (p Problem) Unweighted() *Problem {
 func (p Problem) Restricted(keep func(context.Context, Kernel) Kernel) *Problem {
 	all := p.Forward
 	p.Forward, p.Connected = func(ctx context.Context) Kernel { return keep(ctx, all(ctx)) }, false
+	p.Commute = nil
 	return p.ForwardOnly()
 }
 
