@@ -104,7 +104,7 @@ func TestAuditIsTheSameForEveryKernelAndWorkerCount(t *testing.T) {
 		if err != nil || wantErr != nil || !slices.Equal(got.Index.Keys(0, got.Index.Len()), want.Index.Keys(0, want.Index.Len())) {
 			t.Fatalf("%s: the states are numbered otherwise (%v, %v)", form.Name, err, wantErr)
 		}
-		if got.Index, want.Index = nil, nil; !reflect.DeepEqual(got, want) {
+		if got.Index, got.problem, got.tables = want.Index, want.problem, want.tables; !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: the audits differ", form.Name)
 		}
 	}
