@@ -11,12 +11,6 @@ import (
 )
 
 const (
-	// A layer earns all cores with this many states or stored moves. So does one that should take
-	// parallelTime, once the search has taken earnedTime.
-	parallelStates = 1 << 13
-	parallelMoves  = 1 << 18
-	parallelTime   = 40 * time.Microsecond
-	earnedTime     = 2 * time.Millisecond
 	// Workers take turns at one table until a layer has this many states.
 	shardedStates = 1 << 13
 	// A reversible BFS drops old layers once it holds this many states,
@@ -48,9 +42,7 @@ type bfs struct {
 	inferred bool                 // some layer was found without making its moves one by one
 	topDown  bool                 // the kernel has declined to find layers bottom-up
 
-	spent time.Duration
-	paces [2]time.Duration // a state's time in the last two layers; one alone may have paid for a table's growth
-
+	pacer
 	walksBack bool  // a path will be wanted, and only forward moves can find it
 	sketched  int64 // states
 	scout     scout
@@ -125,21 +117,10 @@ func (b *bfs) advance(stop test) outcome {
 		return ranDry
 	}
 	if !thin {
-		took := time.Since(began)
-		b.spent += took
-		b.paces = [2]time.Duration{b.paces[1], took * time.Duration(min(uint64(workers), l.size)) / time.Duration(max(l.size, 1))}
+		b.timed(l.size, workers, time.Since(began))
 	}
 	b.push(next)
 	return grew
-}
-
-// workersFor returns how many workers a layer has earned.
-func (b *bfs) workersFor(l *Layer) int {
-	slow := b.spent >= earnedTime && min(b.paces[0], b.paces[1])*time.Duration(l.size) >= parallelTime
-	if l.size >= parallelStates || !l.isThin() && (slow || b.work >= parallelMoves) {
-		return b.cores
-	}
-	return 1
 }
 
 // listedLayer expands the frontier into a list. It returns nil if stop passes a
