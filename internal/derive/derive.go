@@ -107,7 +107,7 @@ func (a *Analyst) Reverse(ctx context.Context, steps int64) (*kernel.Problem, *k
 // Rivals implements solve.Analyst.
 func (a *Analyst) Rivals(ctx context.Context, steps int64) iter.Seq[*kernel.Problem] {
 	return func(yield func(*kernel.Problem) bool) {
-		if a.Reverse(ctx, steps); a.task == nil {
+		if _, _ = a.Reverse(ctx, steps); a.task == nil {
 			return
 		}
 		if a.run(ctx, invariants, steps/2, a.findInvariant); a.why != "" {

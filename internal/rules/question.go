@@ -84,7 +84,7 @@ type tolerance struct {
 
 func (t tolerance) Chooses() bool { return t.Script.Chooses }
 
-func (t tolerance) Analyst(p *kernel.Problem) solve.Analyst { return t.question.analyst(p) }
+func (t tolerance) Analyst(p *kernel.Problem) solve.Analyst { return t.analyst(p) }
 func (t tolerance) Values(key []uint64) map[string]any      { return t.Layout.Plain(key) }
 
 func (t tolerance) Tolerant() *kernel.Problem { return t.problem() }
