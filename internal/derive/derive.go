@@ -40,6 +40,7 @@ type Analyst struct {
 	problem *kernel.Problem // with all that has been derived but the heuristic; it is replaced, never changed
 	given   *kernel.Problem
 	rules   Rules
+	record  *Record
 	explain func(string) // may be nil
 
 	ended   map[stage]bool
@@ -64,8 +65,8 @@ const (
 )
 
 // New returns an analyst that has done nothing yet. It tells explain, unless that is nil, what it finds.
-func New(p *kernel.Problem, rules Rules, explain func(string)) *Analyst {
-	return &Analyst{problem: p, given: p, rules: rules, explain: explain, ended: map[stage]bool{}}
+func New(p *kernel.Problem, rules Rules, record *Record, explain func(string)) *Analyst {
+	return &Analyst{problem: p, given: p, rules: rules, record: record, explain: explain, ended: map[stage]bool{}}
 }
 
 // run runs a stage unless it has ended before. The stage returns what it found, for people.
@@ -96,18 +97,10 @@ func (a *Analyst) note(s stage, began time.Time, found string) {
 	}
 }
 
-// Reverse implements solve.Analyst.
-func (a *Analyst) Reverse(ctx context.Context, steps int64) (*kernel.Problem, *kernel.OneWayError) {
-	if a.run(ctx, modelling, steps, a.findModel); a.task != nil {
-		a.run(ctx, reversing, steps, a.findReverse)
-	}
-	return a.problem, a.oneWay
-}
-
 // Rivals implements solve.Analyst.
 func (a *Analyst) Rivals(ctx context.Context, steps int64) iter.Seq[*kernel.Problem] {
 	return func(yield func(*kernel.Problem) bool) {
-		if _, _ = a.Reverse(ctx, steps); a.task == nil {
+		if a.reverse(ctx, steps); a.task == nil {
 			return
 		}
 		if a.run(ctx, invariants, steps/2, a.findInvariant); a.why != "" {
@@ -178,10 +171,10 @@ func walk(ctx context.Context, p *kernel.Problem) (keys []uint64) {
 	return keys
 }
 
-// statesOf returns keys as states of the task.
-func (a *Analyst) statesOf(keys []uint64) (states [][]uint8) {
-	for packed := range slices.Chunk(a.rules.Packer()(keys), a.task.Width) {
-		states = append(states, a.task.Unpack(nil, packed))
+// statesOf returns keys as states of a task.
+func (a *Analyst) statesOf(t *task.Task, keys []uint64) (states [][]uint8) {
+	for packed := range slices.Chunk(a.rules.Packer()(keys), t.Width) {
+		states = append(states, t.Unpack(nil, packed))
 	}
 	return states
 }

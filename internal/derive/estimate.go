@@ -10,7 +10,7 @@ import (
 )
 
 func (a *Analyst) findPatterns(work *task.Work) string {
-	if a.tables = pdb.New(work, a.task, a.statesOf(a.samples)); a.tables == nil {
+	if a.tables = pdb.New(work, a.task, a.statesOf(a.task, a.samples)); a.tables == nil {
 		return "none, as no few variables say much of the cost that remains"
 	}
 	return a.tables.Scheme()

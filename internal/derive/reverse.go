@@ -4,6 +4,7 @@ import (
 	"context"
 	"math/bits"
 	"slices"
+	"sync/atomic"
 
 	"github.com/fewest/fewest/internal/base/phrase"
 	"github.com/fewest/fewest/internal/search/kernel"
@@ -12,6 +13,41 @@ import (
 
 // A search may go back from up to this many goals.
 const mostGoals = 1 << 12
+
+// A Record is what the analysts of one set of rules have made of its promise of reversible moves, so that many small queries do not each pay.
+type Record struct {
+	proved atomic.Pointer[task.Task] // it holds of all the states of this
+	futile atomic.Bool
+}
+
+// Reverse implements solve.Analyst.
+func (a *Analyst) Reverse(ctx context.Context, steps int64) (*kernel.Problem, *kernel.OneWayError) {
+	p, known := *a.given, a.record.proved.Load()
+	if !p.Reversible {
+		a.reverse(ctx, steps)
+		return a.problem, a.oneWay
+	}
+	isOutside := func(state []uint8) bool { return !known.Narrow(task.Exactly(state)) }
+	if known != nil && !slices.ContainsFunc(a.statesOf(known, slices.Concat(p.Starts, p.Targets)), isOutside) {
+		p.Unproved &^= kernel.Reversible
+		return &p, nil
+	}
+	if a.record.futile.Load() {
+		return a.given, nil
+	}
+	if a.reverse(ctx, steps); a.problem == a.given && ctx.Err() == nil {
+		a.record.futile.Store(true)
+	} else if a.problem != a.given && a.problem.Reversible {
+		a.record.proved.Store(a.task)
+	}
+	return a.problem, a.oneWay
+}
+
+func (a *Analyst) reverse(ctx context.Context, steps int64) {
+	if a.run(ctx, modelling, steps, a.findModel); a.task != nil {
+		a.run(ctx, reversing, steps, a.findReverse)
+	}
+}
 
 func (a *Analyst) findReverse(work *task.Work) string {
 	t, p := a.task, *a.problem

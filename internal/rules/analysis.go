@@ -14,9 +14,13 @@ import (
 )
 
 // An analysis is a question as derive.Rules.
-type analysis struct {
-	*question
-	packer, unpacker func() *vector.Repacker
+type analysis struct{ *question }
+
+// analyses is what those of one file share.
+type analyses struct {
+	record           derive.Record
+	repacking        sync.Once
+	packer, unpacker *vector.Repacker
 }
 
 // analyst returns one for a problem of the question's, or nil if nothing is to be compiled.
@@ -28,19 +32,23 @@ func (q *question) analyst(p *kernel.Problem) solve.Analyst {
 	if q.spec.Switch("explain") {
 		explain = func(found string) { q.spec.Notice("%s", found) }
 	}
-	return derive.New(p, &analysis{
-		q,
-		sync.OnceValue(func() *vector.Repacker { return vector.NewRepacker(q.Layout, q.Layout.Sparse()) }),
-		sync.OnceValue(func() *vector.Repacker { return vector.NewRepacker(q.Layout.Sparse(), q.Layout) }),
-	}, explain)
+	return derive.New(p, &analysis{q}, &q.analyses.record, explain)
 }
 
 func (a *analysis) Model(work *task.Work, starts, samples []uint64) (*task.Task, error) {
 	return model.Build(work, a.Script, model.Query{Starts: starts, Samples: samples, Goals: a.goals, Avoid: a.avoid, OwnGoals: a.ownGoals})
 }
 
-func (a *analysis) Packer() derive.Converter   { return a.packer().Bind() }
-func (a *analysis) Unpacker() derive.Converter { return a.unpacker().Bind() }
+func (a *analysis) Packer() derive.Converter   { return a.repackers().packer.Bind() }
+func (a *analysis) Unpacker() derive.Converter { return a.repackers().unpacker.Bind() }
+
+func (r *rules) repackers() *analyses {
+	r.analyses.repacking.Do(func() {
+		sparse := r.Layout.Sparse()
+		r.analyses.packer, r.analyses.unpacker = vector.NewRepacker(r.Layout, sparse), vector.NewRepacker(sparse, r.Layout)
+	})
+	return &r.analyses
+}
 
 func (a *analysis) Allowed(ctx context.Context) kernel.Filter {
 	m := a.lenient().newMover(ctx) // a forbid can fail only on a state that is out of reach

@@ -46,6 +46,7 @@ type rules struct {
 	interpreted atomic.Bool     // a move, a goal or a forbid has needed the interpreter
 	noticed     sync.Map        // the lines and flags that the user has been told of
 	tried       map[bool]*proof // by whether canonical was on
+	analyses    analyses
 
 	first, every *startList // once they are needed
 	steps        int        // from the first start that was asked about, plus 1, if moves choose
