@@ -25,6 +25,7 @@ import (
 var results = map[string]any{
 	"solve": answer.Solution{}, "sweep": answer.Census{}, "audit": answer.AuditResult{}, "check": answer.Verdict{}, "draw": draw.Receipt{},
 	"block": answer.Blockade{}, "solve --stream": answer.Refusal{}, "judge --test": judge.Result{},
+	"each": answer.Place{}, "generate": answer.Crop{},
 	"api/position": answer.Position{}, "api/graph": answer.Sketch{}, "api/watch": answer.Replay{},
 }
 

@@ -16,7 +16,7 @@ const root = "../.."
 var fence = regexp.MustCompile("(?ms)^```(\\w+) ?(\\S*)\n(.*?)^```$")
 
 // Whether a search lasts long enough to show its progress depends on the machine.
-var progressLine = regexp.MustCompile("(?m)^fewest: searching at .*\n")
+var progressLine = regexp.MustCompile("(?m)^fewest: (searching at |\\[[# ]+\\] ).*\n")
 
 func TestDocsExamples(t *testing.T) {
 	if _, err := exec.LookPath("sh"); err != nil {

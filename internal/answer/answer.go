@@ -52,6 +52,8 @@ type Settings struct {
 	Shortest int
 	// InWords leaves out what only JSON shows.
 	InWords bool
+	// Tally, if not nil, is tried first where only the cost and the count are wanted.
+	Tally *solve.Tally
 	// MostCost is the limit on cost or depth, if CostFlag names the flag that set it.
 	MostCost decimal.Number
 	CostFlag string
@@ -173,6 +175,8 @@ func (s Settings) WhyStopped(err error) string {
 		return s.Spell.Sprintf("reached the memory limit of %s; raise {memory} to go further", phrase.Bytes(s.MemoryLimit()))
 	case errors.Is(err, visited.ErrTooMany):
 		return "this question can hold at most " + phrase.Count(visited.MostNumbered, "state") + "; try a smaller puzzle"
+	case errors.Is(err, puzzle.ErrListing):
+		return s.Spell.Error(err)
 	case errors.Is(err, context.Canceled):
 		return "interrupted"
 	}

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"math/big"
 	"slices"
 	"strings"
@@ -76,6 +77,20 @@ func (e Expectation) holdsOf(number *big.Rat) bool {
 		return order != 0
 	}
 	return strings.Contains(e.Is, "<=>"[order+1:order+2])
+}
+
+// gap says how far a JSON value is from holding: 0 if it does, and never less than a half if not.
+func (e Expectation) gap(got json.RawMessage) float64 {
+	const farthest = 1e12
+	if e.holds(got) {
+		return 0
+	}
+	number := numberIn(string(got))
+	if number == nil || e.number == nil {
+		return 1
+	}
+	difference, _ := number.Sub(number, e.number).Float64()
+	return 0.5 + min(math.Abs(difference), farthest)
 }
 
 // Expectations must all hold.

@@ -83,6 +83,11 @@ func Solve(ctx context.Context, p *puzzle.Instance, s Settings) (*Solution, erro
 	if reason := whyHopeless(p); reason != "" {
 		return s.impossible(p, reason, control.Stats{}), nil
 	}
+	if s.Tally != nil && s.CostOnly {
+		if rating, ok := solve.Tallied(ctx, s.Tally, &p.Problem, s.withPlaces(p.Places).Options); ok {
+			return s.rated(p, rating), nil
+		}
+	}
 	find := solve.One
 	if s = s.withPlaces(p.Places); s.Shortest > 0 {
 		return s.shortest(ctx, p)
@@ -133,7 +138,9 @@ func (s Settings) solution(ctx context.Context, p *puzzle.Instance, found solve.
 	case found.Verdict == solve.Stopped:
 		return stopped("", found.Limit, "")
 	case s.CostOnly:
-		a.Cost = costOf(p, found.Cost)
+		if a.Cost = costOf(p, found.Cost); s.Count {
+			a.Count = found.All.Count.String()
+		}
 		return a, nil
 	}
 	var err error

@@ -100,11 +100,8 @@ func Load(spec *puzzle.Spec) (puzzle.Puzzle, puzzle.Query, error) {
 		return nil, puzzle.Query{}, err
 	}
 	loaded, err := kind.Load(spec)
-	if name := strings.TrimSuffix(spec.Name, ".star"); kind == &rules.Kind && errors.Is(err, fs.ErrNotExist) && slices.Contains(gallery.Names(), name) {
-		err = fmt.Errorf("%w; to get that example, run: fewest examples %s > %s", err, name, spec.Name)
-	}
 	if err != nil {
-		return nil, puzzle.Query{}, err
+		return nil, puzzle.Query{}, withExample(spec, err)
 	}
 	q, err := spec.Query(loaded.Syntax())
 	q.To, q.Avoid = puzzle.Expand(loaded, q.To), puzzle.Expand(loaded, q.Avoid)
@@ -112,6 +109,14 @@ func Load(spec *puzzle.Spec) (puzzle.Puzzle, puzzle.Query, error) {
 		loaded = puzzle.Sifted(loaded, spec)
 	}
 	return loaded, q, err
+}
+
+// withExample says how to get a missing rule file that the gallery has.
+func withExample(spec *puzzle.Spec, err error) error {
+	if name, isFile := strings.CutSuffix(spec.Name, ".star"); isFile && errors.Is(err, fs.ErrNotExist) && slices.Contains(gallery.Names(), name) {
+		return fmt.Errorf("%w; to get that example, run: fewest examples %s > %s", err, name, spec.Name)
+	}
+	return err
 }
 
 // Pose loads a spec and poses its query.

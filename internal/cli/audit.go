@@ -21,6 +21,7 @@ func (a *app) audit() *cobra.Command {
 		Example: examples(
 			"audit crates.star --set level=@level.txt",
 			"audit crates.star --expect length=11 --expect unique=true",
+			"audit crates.star --each level=@pack.txt --expect 'length>=10'",
 			"audit counter --to 1234",
 		),
 	}
@@ -28,11 +29,14 @@ func (a *app) audit() *cobra.Command {
 	expected := takeExpectations(cmd, "exit 1 unless the JSON has this `KEY=VALUE`, such as unique=true; also != < <= > >=")
 	table := cmd.Flags().String("table", "", "write every state's cost to a goal and a best move to a CSV `FILE`, or with - to standard output")
 	quiet := cmd.Flags().BoolP("quiet", "q", false, "print only par: -1 with no solution, ? at a limit")
+	each := a.takeEach(cmd, q)
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		inWords := func(result *answer.AuditResult) { a.out.Audit(result) }
 		switch {
 		case a.asJSON && *quiet:
 			return errors.New("choose one of --json and -q")
+		case each.given():
+			return each.run(args, *quiet, *expected)
 		case *table == safefile.Stdout && a.asJSON:
 			return errors.New("--table - and --json both write to standard output; give --table a file's name")
 		case *table == safefile.Stdout:

@@ -44,6 +44,7 @@ var verbs = map[string]func(*app) *cobra.Command{
 	"solve": (*app).solve, "sweep": (*app).sweep, "audit": (*app).audit, "check": (*app).check, "draw": (*app).draw,
 	"judge": (*app).judge, "examples": (*app).examples, "serve": (*app).serve, "version": (*app).version,
 	"block": (*app).block, "distances": (*app).distances,
+	"generate": (*app).generate,
 }
 
 // Main runs the command on the process's arguments and returns its exit code.

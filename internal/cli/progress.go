@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"os"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -34,12 +35,24 @@ func (p *progress) begin() {
 }
 
 func (p *progress) show(s control.Stats) {
-	elapsed := time.Since(p.began)
-	if elapsed < p.due {
-		return
+	if p.isDue() {
+		p.write(fmt.Sprintf("searching at %d: %s seen, %s", s.Bound, phrase.Count(s.Seen, "state"), phrase.Bytes(s.Memory)))
 	}
-	line := fmt.Sprintf("searching at %d: %s seen, %s, %s",
-		s.Bound, phrase.Count(s.Seen, "state"), phrase.Bytes(s.Memory), elapsed.Round(time.Second))
+}
+
+// showBar shows how many of some things are done.
+func (p *progress) showBar(done, all int, things string) {
+	const width = 20
+	if filled := int(width * int64(done) / int64(all)); p.isDue() {
+		p.write(fmt.Sprintf("[%-*s] %s of %s %s", width, strings.Repeat("#", filled), phrase.Grouped(done), phrase.Grouped(all), things))
+	}
+}
+
+func (p *progress) isDue() bool { return time.Since(p.began) >= p.due }
+
+func (p *progress) write(line string) {
+	elapsed := time.Since(p.began)
+	line += ", " + elapsed.Round(time.Second).String()
 	if p.rewrite {
 		fmt.Fprint(os.Stderr, eraseLine, line[:min(len(line), styleOf(os.Stderr).Columns-1)])
 		p.due = elapsed + screenInterval

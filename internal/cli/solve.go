@@ -31,10 +31,14 @@ func (a *app) solve() *cobra.Command {
 	queries := cmd.Flags().String("queries", "", "answer each line of a `FILE`: FROM, then optionally a tab and TO")
 	stream := cmd.Flags().Bool("stream", false, "answer each of --queries as it comes, and go on after a bad one")
 	cmd.Flags().Func("shortest", "list the `K` cheapest solutions that visit no state twice", wholeNumber(1, func(k int64) { q.settings.Shortest = int(k) }))
+	each := a.takeEach(cmd, q)
 	takeStrategy(cmd, &q.settings.Strategy)
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		if a.asJSON && *quiet {
 			return errors.New("choose one of --json and -q")
+		}
+		if each.given() {
+			return each.run(args, *quiet, nil)
 		}
 		if q.settings.TakesDir = *queries == ""; *queries != "" && q.settings.Dir != "" {
 			return errors.New("--dir holds the search from one start, so it cannot go with --queries; solve each with the same --dir instead")

@@ -106,6 +106,8 @@ func (a *app) giveUp(cmd *cobra.Command, why overrun) int {
 		notice("gave up, and the output is cut short: " + why.reason)
 	case asJSON && cmd.Name() == "sweep":
 		_ = out.JSON(answer.Census{Status: answer.GaveUp, Depth: -1, Layers: []uint64{}, Reason: why.reason, Stats: none})
+	case asJSON && cmd.Name() == "generate":
+		_ = out.JSON(answer.Crop{Status: answer.GaveUp, Levels: []answer.NewLevel{}, Reason: why.reason, Stats: none})
 	case asJSON && cmd.Name() == "draw":
 		_ = out.JSON(draw.Receipt{Status: answer.GaveUp, Reason: why.reason})
 	case asJSON:

@@ -27,6 +27,8 @@ type Instance struct {
 	Gauge func() Gauge
 	// Asked is the query that it was posed for.
 	Asked Query
+	// Drafter, if not nil, makes starts, and there are none in the problem.
+	Drafter kernel.Maker[Drafter]
 	// Places is how many decimal places the unit of cost has.
 	Places int
 	// SpaceID tells apart the spaces that one puzzle poses, in which equal keys are different states.
@@ -74,6 +76,9 @@ type Illustrator interface {
 type Appender interface {
 	AppendState(dst []byte, key []uint64) []byte
 }
+
+// A Drafter makes the start that comes of some choices, or nil if they give none. Pick chooses one of so many items. It may halt.
+type Drafter func(pick func(of int) int) []uint64
 
 // A Move is one way to make a step.
 type Move struct {

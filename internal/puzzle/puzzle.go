@@ -38,6 +38,7 @@ type Query struct {
 	NoGoal    bool   // a sweep needs none
 	Forwards  bool   // the search is not to follow moves backwards
 	Saved     bool   // it is to be kept on disk, so its keys must be those of a sweep
+	Drafts    bool   // where there are many starts, it wants a Drafter in their place
 	Place     *Place // where the query is, if it is one of many
 	Blank     bool   // its line is empty, and asks nothing
 }

@@ -6,8 +6,11 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"golang.org/x/text/encoding"
 
@@ -143,6 +146,25 @@ func (s *Spec) read(name string) ([]byte, error) {
 	}
 	s.Files[name] = data
 	return data, nil
+}
+
+// Variants returns a maker of specs with one more setting. They may be used side by side, and each file is read once for all.
+func (s *Spec) Variants() func(flag, value string) *Spec {
+	var reading sync.Mutex
+	shared := *s
+	shared.Open = func(name string) (io.ReadCloser, error) {
+		reading.Lock()
+		defer reading.Unlock()
+		data, err := s.read(name)
+		return io.NopCloser(bytes.NewReader(data)), err
+	}
+	return func(flag, value string) *Spec {
+		variant := shared
+		variant.Files, variant.Settings = map[string][]byte{}, map[string][]string{}
+		maps.Copy(variant.Settings, s.Settings)
+		variant.Settings[flag] = append(slices.Clone(s.Settings[flag]), value)
+		return &variant
+	}
 }
 
 // IsFile reports whether Text would find a file. It reads nothing.

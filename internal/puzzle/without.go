@@ -26,6 +26,14 @@ type sifted struct {
 	matched map[string]bool // the patterns that are known to fit a move
 }
 
+// Matches implements Matcher.
+func (s *sifted) Matches(typed string) []string {
+	if matcher, ok := s.Puzzle.(Matcher); ok {
+		return matcher.Matches(typed)
+	}
+	return nil
+}
+
 func (s *sifted) Pose(q Query) (*Instance, error) {
 	p, err := s.Puzzle.Pose(q)
 	if err != nil {

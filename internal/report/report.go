@@ -38,6 +38,9 @@ func NewPrinter(w io.Writer, style Style) *Printer {
 // Flush writes out what was printed.
 func (p *Printer) Flush() error { return p.out.Flush() }
 
+// Holds reports whether anything waits for Flush.
+func (p *Printer) Holds() bool { return p.out.Buffered() > 0 }
+
 // Line prints one line. The caller has made any user's text in it harmless.
 func (p *Printer) Line(format string, args ...any) {
 	line := strings.TrimRight(fmt.Sprintf(format, args...), " ") + "\n"

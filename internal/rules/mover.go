@@ -24,7 +24,7 @@ func (q *question) newMover(ctx context.Context) *mover {
 	m := &mover{question: q, width: q.Layout.Width, fitsGoal: q.goalMatcher.Bind(), fitsAvoided: q.avoidMatcher.Bind()}
 	interpreter := &eval.Interpreter{Script: q.Script, Ctx: ctx, Tolerant: q.tolerant, Used: q.noteUse}
 	if m.evaluator = interpreter; q.program != nil {
-		m.evaluator = q.program.NewEvaluator(interpreter)
+		m.evaluator = q.newEvaluator(interpreter)
 	}
 	return m
 }

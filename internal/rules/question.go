@@ -28,6 +28,7 @@ type question struct {
 	goals, avoid []state.Pattern
 	ownGoals     bool // the file's goal functions and estimate apply
 	symmetric    bool // canonical applies
+	drafts       bool // the starts are left to a drafter
 	tolerant     bool // a move that fails is dropped
 
 	listed                    []uint64        // the avoided states
@@ -61,6 +62,9 @@ func (q *question) instance() *puzzle.Instance {
 	q.avoidMatcher, q.goalMatcher = vector.NewMatcher(q.Layout, q.unlisted), vector.NewMatcher(q.Layout, q.goals)
 	n := &notation{viewer: q.lenient().newMover(context.Background())}
 	p := &puzzle.Instance{Notation: n, Diagnosis: diagnosis{notation: n}, Places: q.Places, Removed: q.without, Gauge: q.gauge}
+	if q.drafts {
+		p.Drafter = q.drafter
+	}
 	if q.Show != nil {
 		p.Notation = illustrated{n}
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/fewest/fewest/internal/base/option"
 	"github.com/fewest/fewest/internal/puzzle"
 	"github.com/fewest/fewest/internal/rules/backend"
+	"github.com/fewest/fewest/internal/rules/eval"
 	"github.com/fewest/fewest/internal/rules/script"
 	"github.com/fewest/fewest/internal/rules/state"
 )
@@ -38,10 +39,11 @@ func IsFile(name string) bool { return strings.EqualFold(filepath.Ext(name), ".s
 
 type rules struct {
 	*script.Script
-	program *backend.Program // nil if all is interpreted
-	spec    *puzzle.Spec
-	without puzzle.Globs
-	removed []string // the moves that those took out
+	program      *backend.Program // nil if all is interpreted
+	newEvaluator func(*eval.Interpreter) eval.Evaluator
+	spec         *puzzle.Spec
+	without      puzzle.Globs
+	removed      []string // the moves that those took out
 
 	interpreted atomic.Bool     // a move, a goal or a forbid has needed the interpreter
 	noticed     sync.Map        // the lines and flags that the user has been told of
@@ -53,24 +55,40 @@ type rules struct {
 }
 
 func load(spec *puzzle.Spec) (puzzle.Puzzle, error) {
+	source, err := script.Parse(spec.Name, spec)
+	if err != nil {
+		return nil, err
+	}
+	return loadSource(source, spec)
+}
+
+func loadSource(source *script.Source, spec *puzzle.Spec) (puzzle.Puzzle, error) {
 	var shortcut script.Shortcut
 	if !spec.Switch("interpret") {
 		shortcut = backend.NewShortcut()
 	}
-	s, err := script.Load(spec.Name, spec.Settings["set"], spec, shortcut)
+	s, err := source.Load(spec.Settings["set"], spec, shortcut)
 	if err != nil {
 		return nil, err
 	}
-	r := &rules{Script: s, spec: spec, tried: map[bool]*proof{}}
-	if len(spec.Settings["without"]) > 0 {
-		if err := r.removeMoves(); err != nil {
-			return nil, err
-		}
+	r, err := newRules(s, spec)
+	if err != nil {
+		return nil, err
 	}
-	if r.interpreted.Store(true); !spec.Switch("interpret") {
+	if spec.Switch("interpret") {
+		r.interpreted.Store(true)
+	} else {
 		r.compile()
 	}
 	return r, nil
+}
+
+func newRules(s *script.Script, spec *puzzle.Spec) (*rules, error) {
+	r := &rules{Script: s, spec: spec, tried: map[bool]*proof{}}
+	if len(spec.Settings["without"]) == 0 {
+		return r, nil
+	}
+	return r, r.removeMoves()
 }
 
 // Compiled implements puzzle.Script.
@@ -83,7 +101,9 @@ func (r *rules) compile() {
 			r.spec.Notice("%s: the compiler has a fault with this file (%v), so it runs on the much slower interpreter", r.Name, fault)
 		}
 	}()
+	r.interpreted.Store(true)
 	r.program = backend.Compile(r.Script)
+	r.newEvaluator = r.program.NewEvaluator
 	r.program.Use(backend.Choice(os.Getenv("FEWEST_BACKEND")))
 	r.interpreted.Store(false)
 	for _, c := range r.Calls() {
@@ -159,10 +179,11 @@ func (r *rules) Pose(q puzzle.Query) (*puzzle.Instance, error) {
 	case r.Estimate != nil && len(asked.goals) > 0:
 		asked.symmetric = false // the estimate is for those very states, not for their mirror images
 	}
-	var starts *startList
-	if q.From != nil {
+	starts := new(startList)
+	switch asked.drafts = q.Drafts && q.From == nil && r.hasManyStarts(); {
+	case q.From != nil:
 		starts, err = r.startFrom(from)
-	} else {
+	case !asked.drafts:
 		starts, err = r.allStarts()
 	}
 	if err != nil {

@@ -103,7 +103,7 @@ func (n *notation) WhyNotTo(ctx context.Context, from []uint64, to string) strin
 // Suggest says why each move is illegal, where no start has a legal one.
 func (d diagnosis) Suggest(ctx context.Context, _ solve.Options) error {
 	q := d.notation.viewer
-	if len(q.Moves) == 0 || q.anyStartMoves(ctx) {
+	if len(q.Moves) == 0 || q.drafts || q.anyStartMoves(ctx) {
 		return nil
 	}
 	first, words := q.key(q.starts, 0), []string{"the start has no legal move"}

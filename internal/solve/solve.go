@@ -72,7 +72,7 @@ func (a *attempt) lift(ctx context.Context, classes []uint64) []uint64 {
 
 // All finds every optimal path, without listing them. They are paths of real states, so it uses no symmetry.
 func All(ctx context.Context, model Model, opt Options) (out Outcome, err error) {
-	opt.Without |= kernel.Symmetric
+	opt.Without, opt.CostOnly = opt.Without|kernel.Symmetric, false
 	q := &query{ctx: ctx, model: model, opt: opt}
 	out.Ending, err = q.try(q.racing(func(a *attempt) (_ control.Stats, err error) {
 		if q.opt.Dir != "" {

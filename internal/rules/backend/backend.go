@@ -111,8 +111,10 @@ func (l *later[T]) earn(missed, price time.Duration, quick bool) {
 }
 
 // Compile compiles a file for the VM.
-func Compile(s *script.Script) *Program {
-	p := &Program{Gaps: map[*script.Call]front.Gap{}, script: s, compiler: front.New(s)}
+func Compile(s *script.Script) *Program { return compile(s, front.New(s)) }
+
+func compile(s *script.Script, compiler *front.Compiler) *Program {
+	p := &Program{Gaps: map[*script.Call]front.Gap{}, script: s, compiler: compiler}
 	for which := range eval.Roles {
 		if len(eval.CallsOf(s, which)) == 0 {
 			continue

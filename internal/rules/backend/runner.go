@@ -15,6 +15,7 @@ type runner struct {
 	*role
 	fallback *eval.Interpreter
 	width    int
+	member   int64
 	byCost   bool
 	wide     int // the words in the least batch for columns
 
@@ -109,7 +110,7 @@ func (r *runner) run(keys []uint64, first int) (records []int64, next int) {
 	if r.width > 1 {
 		states /= r.width
 	}
-	memory[prog.Next/8], memory[prog.Count/8] = 0, int64(states)
+	memory[prog.Next/8], memory[prog.Count/8], memory[prog.Member/8] = 0, int64(states), r.member
 	if r.isNative || !r.byCost {
 		r.scalar.Run()
 	} else {

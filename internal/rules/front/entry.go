@@ -80,6 +80,7 @@ func (c *compiler) batch(rolled bool) {
 	c.layOut(records)
 	next, done := c.Var(prog.Range{Hi: prog.MostKeys}), c.Label(prog.Plain)
 	c.Set(next, c.Load(0, prog.Next, prog.Range{Hi: prog.MostKeys}))
+	c.loadMember()
 	states := c.Loop()
 	from := c.Copy(next)
 	c.Store(0, prog.Next, from)

@@ -164,6 +164,9 @@ func (c *compiler) read(name *syntax.Ident) value {
 		}
 		return intrinsic(name.Name)
 	case scope == resolve.Global:
+		if picked := c.varied(name.Name); picked != nil {
+			return picked
+		}
 		v = c.relyOn(func() starlark.Value { return c.Globals[name.Name] })
 	case scope == resolve.Predeclared || scope == resolve.Universal:
 		if v = c.Predeclared[name.Name]; v == nil {

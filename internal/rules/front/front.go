@@ -45,6 +45,9 @@ type Compiler struct {
 	definitions map[[2]int32]*resolve.Function // by line and column
 	watched     map[any][]starlark.Value       // while the file is loading
 	onWork      func(nodes int)                // not nil in a symbolic compiler
+
+	family  []*script.Script       // nil for a file on its own
+	varying map[string]*tabulation // its globals; nil for one that does not vary
 }
 
 // New returns a compiler.
@@ -153,6 +156,7 @@ type compiler struct {
 	// The state.
 	key0, digits, slots []prog.Reg
 	fields              []*cell
+	member              prog.Reg // of the family
 	keyAddress          prog.Reg
 	decoded             map[constant][]prog.Reg
 	inState             map[*class]bool

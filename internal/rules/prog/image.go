@@ -19,6 +19,7 @@ const (
 	Next = 8 * iota
 	Count
 	End
+	Member // which of a family of scripts the keys are for
 	FirstFree
 )
 

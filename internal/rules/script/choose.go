@@ -45,8 +45,9 @@ const (
 // A trail is the choices of the try under way.
 type trail struct {
 	choices []choice
-	made    int // those that this try has come to
-	known   int // the tries after the first that are done, or certain to come
+	made    int              // those that this try has come to
+	pick    func(of int) int // if not nil, it makes each new choice
+	known   int              // the tries after the first that are done, or certain to come
 }
 
 type choice struct {
@@ -137,6 +138,9 @@ func (t *thread) open(items starlark.Iterable) error {
 		return errTooManyChoices
 	case t.task == moving && c.of > MostTries-t.trail.known:
 		return errTooManyTries
+	}
+	if t.trail.pick != nil {
+		c.at = t.trail.pick(c.of)
 	}
 	t.trail.choices, t.trail.known = append(t.trail.choices, c), t.trail.known+c.of-1
 	return nil

@@ -18,6 +18,9 @@ type params struct {
 	order    []string
 	given    map[string]string
 	declared map[string]bool
+
+	sought string         // the one at which to stop the file
+	found  starlark.Value // its default
 }
 
 // A settingError is the fault of a --set value, not of the line that asked for it.
@@ -52,7 +55,10 @@ func (d *declarations) param(_ *starlark.Thread, b *starlark.Builtin, args starl
 		return nil, errors.New("param(...) cannot be called during the search; read it into a variable at the top of the file")
 	}
 	typed, given := d.params.given[name]
-	if d.params.declared[name] = true; !given {
+	if d.params.declared[name] = true; name == d.params.sought && name != "" {
+		d.params.found = fallback
+		return nil, settingError{errors.New("found")}
+	} else if !given {
 		return fallback, nil
 	}
 	value, err := d.params.read(typed, fallback)

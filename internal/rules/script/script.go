@@ -3,8 +3,6 @@
 package script
 
 import (
-	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -74,54 +72,6 @@ type Move struct {
 	HasCost bool
 }
 
-var dialect = &syntax.FileOptions{Set: true, While: true, TopLevelControl: true, GlobalReassign: true}
-
-// A longer file is refused before it is parsed.
-const mostSource = 16 << 20
-
-// Surroundings are what a file can reach as it loads.
-type Surroundings interface {
-	Text(file string) (string, error)
-	IsFile(name string) bool
-	Notice(format string, args ...any)
-}
-
-// Load runs a rule file, with settings of the form NAME=VALUE for its params. The shortcut may be nil.
-func Load(name string, settings []string, around Surroundings, shortcut Shortcut) (*Script, error) {
-	source, err := around.Text(name)
-	if err != nil {
-		return nil, err
-	}
-	if len(source) > mostSource {
-		return nil, fmt.Errorf("%s is longer than 16M, the most for a rule file", name)
-	}
-	s := &Script{Name: name, lines: strings.Split(source, "\n"), set: map[string]string{}}
-	s.notify = func(message string) { around.Notice("%s", message) }
-	d := &declarations{Script: s, moveLines: map[string]int{}}
-	if d.params, err = readSettings(settings, around); err != nil {
-		return nil, err
-	}
-	s.Predeclared = d.builtins()
-	if err := s.run(source, shortcut); err != nil {
-		if bad, ok := errors.AsType[settingError](err); ok {
-			return nil, bad
-		}
-		if _, diagnosed := errors.AsType[*Error](err); diagnosed {
-			return nil, err
-		}
-		failure := s.explain(err, 0)
-		failure.Message = strings.TrimPrefix(failure.Message, "fail: ") // the file's own words, for its user
-		return nil, failure
-	}
-	if err := d.finish(); err != nil {
-		return nil, err
-	}
-	if slip := cmp.Or(d.lateBinding(), d.changedArguments(), s.lint()); slip != nil {
-		return nil, slip
-	}
-	return s, nil
-}
-
 // Calls returns every function of a state that the file has declared, the moves first.
 func (s *Script) Calls() (calls []*Call) {
 	for i := range s.Moves {
@@ -140,32 +90,6 @@ func (s *Script) Identify(w io.Writer) (title string) {
 	}
 	fmt.Fprintf(w, "\n%s", strings.TrimRight(strings.Join(s.lines, "\n"), "\n"))
 	return title
-}
-
-func (s *Script) run(source string, shortcut Shortcut) (err error) {
-	if err := checkWords(source); err != nil {
-		return err
-	}
-	if s.Tree, err = dialect.Parse(s.Name, source, 0); err != nil {
-		return s.diagnose(source, err)
-	}
-	if err := checkDepth(s.Tree); err != nil {
-		return err
-	}
-	removeGuards := addGuards(s.Tree)
-	program, err := starlark.FileProgram(s.Tree, s.Predeclared.Has)
-	if removeGuards(); err != nil {
-		return s.diagnose(source, err)
-	}
-	for _, habit := range s.latentHabits(s.Tree) {
-		s.notify(habit.Error())
-	}
-	thread := s.newThread(context.Background())
-	thread.shortcuts = shortcuts{shortcut: shortcut, heats: map[syntax.Position]*heat{}}
-	thread.begin(loadAllowance)
-	s.Globals, err = program.Init(thread.Thread, s.Predeclared)
-	maps.DeleteFunc(s.Globals, func(name string, _ starlark.Value) bool { return strings.HasPrefix(name, guardPrefix) })
-	return err
 }
 
 // An Error is a fault at a line of a rule file.

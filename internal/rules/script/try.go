@@ -75,6 +75,19 @@ func (in *Interpreter) Starts() iter.Seq[Try] {
 	}
 }
 
+// Draft makes one start. Pick chooses among the calls of start(...), and then the item of each choose.
+func (in *Interpreter) Draft(pick func(of int) int) (try Try) {
+	start := in.Script.Starts[0]
+	if len(in.Script.Starts) > 1 {
+		start = in.Script.Starts[pick(len(in.Script.Starts))]
+	}
+	if start.Call == nil {
+		return Try{To: in.Layout.Pack(start.Fields)}
+	}
+	try.To, try.Err = in.change(start.Call, attempt{task: starting, state: in.Layout.NewBlank(), trail: &trail{pick: pick}})
+	return try
+}
+
 // each runs a function on a state, or on a blank one for a nil key, until it has chosen in every way or has failed.
 func (in *Interpreter) each(c *Call, key []uint64, a attempt, yield func(Try) bool) {
 	a.trail = new(trail)
