@@ -469,3 +469,20 @@ func TestAuditTrustsNoPromise(t *testing.T) {
 		}
 	}
 }
+
+func TestShortestAndBlockAtTheirEdges(t *testing.T) {
+	endless := fewest.Space[int]{Next: func(dst []int, n int) []int { return append(dst, n+1, n+2) }}
+	results, err := endless.Shortest(t.Context(), 0, fewest.To(4), 4, &fewest.Options{MaxCost: 2})
+	if limit, ok := errors.AsType[*fewest.LimitError](err); !ok || limit.Bound != 3 || len(results) != 1 || results[0].Cost != 2 {
+		t.Errorf("at MaxCost: %v, %v", results, err)
+	}
+	if results, err := endless.Shortest(t.Context(), 0, fewest.To(4), 0, nil); err == nil {
+		t.Errorf("with a k of 0: %v", results)
+	}
+	if blockade, err := endless.Block(t.Context(), 0, fewest.To(40), nil); err != nil || len(blockade.States) != 2 || slices.Max(blockade.States) != 2 {
+		t.Errorf("in an endless space: %v, %v", blockade, err)
+	}
+	if _, err := endless.Block(t.Context(), 0, fewest.To(2), nil); !errors.Is(err, fewest.ErrImpossible) {
+		t.Errorf("next to the start: %v", err)
+	}
+}

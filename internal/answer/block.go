@@ -60,10 +60,11 @@ func (s Settings) routesOf(ctx context.Context, p *puzzle.Instance, found solve.
 	if s.CostOnly {
 		return states, nil, nil
 	}
-	routes, err := s.pathsOf(ctx, p, 0, func(yield func([]uint64) bool) {
-		for i := 0; i < len(order) && yield(found.Routes[order[i]]); i++ {
-		}
-	})
+	keys := make([][]uint64, len(order))
+	for i, route := range order {
+		keys[i] = found.Routes[route]
+	}
+	routes, err := s.pathsOf(ctx, p, 0, slices.Values(keys))
 	if err != nil {
 		return nil, nil, err
 	}

@@ -2,6 +2,7 @@ package answer
 
 import (
 	"context"
+	"slices"
 
 	"github.com/fewest/fewest/internal/puzzle"
 	"github.com/fewest/fewest/internal/solve"
@@ -9,6 +10,7 @@ import (
 
 // shortest is Solve for the cheapest few solutions. After a limit it lists those that were proved.
 func (s Settings) shortest(ctx context.Context, p *puzzle.Instance) (*Solution, error) {
+	s.TakesDir = false
 	found, err := solve.Shortest(ctx, p, s.ForSolve(), s.Shortest)
 	if err != nil {
 		return nil, s.explain(p, err)
@@ -17,11 +19,12 @@ func (s Settings) shortest(ctx context.Context, p *puzzle.Instance) (*Solution, 
 	if s.CostOnly {
 		listed = make([]Listed, len(found.Paths))
 	} else {
+		var keys [][]uint64
+		for _, path := range found.Paths {
+			keys = append(keys, path.Path)
+		}
 		var paths []Path
-		paths, unshown = s.pathsOf(ctx, p, 0, func(yield func([]uint64) bool) {
-			for i := 0; i < len(found.Paths) && yield(found.Paths[i].Path); i++ {
-			}
-		})
+		paths, unshown = s.pathsOf(ctx, p, 0, slices.Values(keys))
 		for _, path := range paths {
 			listed = append(listed, Listed{Path: path})
 		}

@@ -1,6 +1,13 @@
 package answer_test
 
-import "testing"
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/fewest/fewest/internal/answer"
+	"github.com/fewest/fewest/internal/base/decimal"
+)
 
 func TestSweep(t *testing.T) {
 	question{puzzle: "lock wheels=2"}.sweep().want(t,
@@ -57,4 +64,24 @@ func TestCheckWeighsCostAndThenFreeMoves(t *testing.T) {
 	q.check("up, down").want(t, `"status": "optimal", "cost": 2`)
 	q.check("direct").want(t, `"status": "longer", "extra": 0.5, "step": 1`)
 	q.check("up, slide, climb").want(t, `"status": "longer", "extra": 0, "step": 2`)
+}
+
+// The rows are written beside the search, and there are enough for several batches.
+func TestDistancesOfAChain(t *testing.T) {
+	var edges, want, got strings.Builder
+	want.WriteString("0,0,;")
+	for node := range 10000 {
+		fmt.Fprintln(&edges, node, node+1, 0.5)
+		fmt.Fprintf(&want, "%d,%v,%d;", node+1, float64(node+1)/2, node)
+	}
+	q := question{puzzle: "graph weighted=true", file: edges.String()}
+	s := q.settings()
+	s.Workers = 2
+	status, _, err := answer.Distances(t.Context(), q.pose(true), s, nil, func(state []byte, cost decimal.Number, parent []byte) error {
+		_, err := fmt.Fprintf(&got, "%s,%v,%s;", state, cost, parent)
+		return err
+	})
+	if status != answer.Complete || err != nil || got.String() != want.String() {
+		t.Errorf("%s, %v: %.200s", status, err, &got)
+	}
 }

@@ -5,8 +5,10 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"os/signal"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -60,6 +62,11 @@ func (a *app) runTrial(t *trial, bounds *limits, read func() (*judge.Judge, *jud
 		return err
 	}
 	ctx, settings, stopped := bounds.ctx, bounds.settings, ""
+	if !signal.Ignored(syscall.SIGHUP) { // the program is in a group of its own, which a closing terminal would leave running
+		var release context.CancelFunc
+		ctx, release = signal.NotifyContext(ctx, syscall.SIGHUP)
+		defer release()
+	}
 	settings.Count, settings.InWords, settings.Progress = j.ListsAll, true, nil
 	result, err := j.Test(ctx, program, func(p *puzzle.Instance) ([][]string, error) {
 		switch solution, err := answer.Solve(ctx, p, settings); {

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"slices"
 
 	"github.com/fewest/fewest/internal/search/control"
 	"github.com/fewest/fewest/internal/search/halt"
@@ -118,7 +119,7 @@ func (d *distances) relaxFrom(nodes []uint64, cost kernel.PathCost, ways []way, 
 	w := d.lead()
 	w.expanding(kernel.FromStart, nodes)
 	e, n := w.moves(kernel.FromStart, nodes), 0
-	hopeful := append(w.hits[:0], e.To...)
+	hopeful := slices.Grow(w.hits[:0], len(e.To))[:len(e.To)]
 	for i, to := range e.To { // with no branch, so that the misses overlap
 		hopeful[n] = uint64(i)
 		n += oneIf(min(cost.Cost+uint64(e.CostOf(i)), kernel.TooMuch) <= ways[to].cost)

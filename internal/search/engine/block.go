@@ -5,7 +5,9 @@ package engine
 // No move is stored, and none is followed backwards but those of the routes.
 
 import (
+	"cmp"
 	"context"
+	"math"
 	"slices"
 
 	"github.com/fewest/fewest/internal/search/control"
@@ -39,8 +41,8 @@ func Block(ctx context.Context, p *kernel.Problem, opt control.Options) (found B
 		} else if !f.survey() {
 			return
 		}
-		for f.augment() {
-			f.Prove(int64(len(f.ends)))
+		for more := true; more; {
+			more = f.augment()
 		}
 		found = f.blockade()
 	})
@@ -61,6 +63,7 @@ type flow struct {
 	open     openList
 
 	batch     []entry
+	fresh     []entrance
 	keys      []uint64
 	numbers   []int32
 	estimates []int64
@@ -71,7 +74,14 @@ type flow struct {
 type stop struct {
 	before int32 // the state before it on its route
 	parent int32 // the entrance that the last search came by
-	left   int32 // the moves to a goal, if it is on a shortest solution
+	first  int32 // and the first after the start on that path
+	left   int32 // the moves to a goal, if it is one or is on a shortest solution
+}
+
+// An entrance is a state to be queued, with the one that the search came by.
+type entrance struct {
+	entry
+	by int32
 }
 
 // begin numbers the starts, and halts if no state lies between one and a goal.
@@ -122,16 +132,11 @@ func (f *flow) survey() bool {
 		if lo == hi {
 			return false
 		}
-		byRank := hi-lo >= widestBatch && f.index.CanSort()
 		f.eachBatch(lo, hi, func(_ int, e *kernel.Edges) {
-			if !byRank {
-				e.SortBySource(len(f.keys)/f.Width, f.Width, &f.spare)
-			}
+			e.SortBySource(len(f.keys)/f.Width, f.Width, &f.spare) // the numbers break ties
 			f.number(e.To)
 		})
-		if layers = memory.Append(f.budget, layers, hi); byRank {
-			f.index.SortFrom(hi)
-		}
+		layers = memory.Append(f.budget, layers, hi)
 		f.lead().inBatches(f.index.Keys(hi, f.index.Len()), func(w *worker, batch []uint64) bool {
 			goals = f.index.Find(goals, f.goals().pass(w, batch))
 			return true
@@ -162,53 +167,72 @@ func (f *flow) exit(state int32) int32 {
 	return state
 }
 
-// augment adds a route, moving others aside, and reports whether it could.
+// augment searches once, and reports whether it added a route. Paths that begin with different moves
+// share no entrance, so after one it goes on with the others, until it has been in vain for half its time.
 func (f *flow) augment() bool {
 	f.makeRoom()
 	f.open.free()
 	clear(f.entered)
 	for start := range f.starts {
-		f.entered.Mark([]uint64{uint64(start)})
+		f.entered[start/64] |= 1 << (start % 64)
 		f.open.push(entry{state: start})
 	}
-	var fresh []entry
-	for taken := 0; f.open.len() > 0; taken += len(f.batch) {
-		f.batch, f.keys = f.open.popUpTo(f.batch[:0], f.capBatch(min(1+taken/widenEvery, widestBatch)), unreached), f.keys[:0]
-		for _, e := range f.batch {
-			f.keys = appendKey(f.keys, f.index.Key(f.exit(e.state)))
-		}
-		fresh = f.enterFromBatch(fresh[:0])
-		if goals := f.goals().pass(f.lead(), f.keys); len(goals) > 0 {
-			f.reroute(f.index.Find(nil, goals[:f.Width])[0])
-			return true
+	routes, most := len(f.ends), math.MaxInt
+	for taken := 0; f.open.len() > 0 && taken < most; taken += len(f.batch) {
+		f.batch = f.open.popUpTo(f.batch[:0], f.capBatch(min(1+taken/widenEvery, widestBatch)), unreached)
+		f.batch = slices.DeleteFunc(f.batch, func(e entry) bool { return f.isSpent(e.state) })
+		f.enterFromBatch()
+		f.numbers = f.index.Find(f.numbers[:0], f.goals().pass(f.lead(), f.keys))
+		for _, goal := range f.numbers {
+			f.stops[goal].left = 1
+			f.entered[goal/64] &^= 1 << (goal % 64) // it has room for any number of routes
 		}
 		if f.estimate != nil {
 			f.estimates = f.estimate(f.estimates[:0], f.keys)
 		}
-		for i, e := range fresh {
-			if left := f.stops[e.state].left; left > 0 {
+		for i, e := range f.fresh {
+			switch left := f.stops[e.state].left; {
+			case f.isSpent(e.by):
+				continue
+			case left == 1:
+				f.reroute(e.by, e.state)
+				most = 2 * (taken + len(f.batch))
+				continue
+			case left > 0:
 				e.total = e.cost + greed*uint64(left)
-			} else if f.estimate != nil {
+			case f.estimate != nil:
 				e.total = e.cost + greed*uint64(min(max(f.estimates[i], 0), farthestGuess))
 			}
-			f.open.push(e)
+			f.open.push(e.entry)
 		}
 	}
-	return false
+	return len(f.ends) > routes
 }
 
-// enterFromBatch appends the states that the batch is the first to lead to, each
-// guessed to be one move farther from a goal than its parent. It leaves their keys in f.keys.
-func (f *flow) enterFromBatch(fresh []entry) []entry {
+// isSpent reports whether the search came to an entrance by a first move that has since given a route.
+func (f *flow) isSpent(state int32) bool {
+	return state >= f.starts && f.stops[f.stops[state].first-1].parent == 0
+}
+
+// enterFromBatch sets fresh and keys to the states that the batch is the first to lead to.
+// Each is guessed to be one move farther from a goal than its parent.
+func (f *flow) enterFromBatch() {
+	f.keys = f.keys[:0]
+	for _, e := range f.batch {
+		f.keys = appendKey(f.keys, f.index.Key(f.exit(e.state)))
+	}
 	moves := f.follow()
 	moves.SortBySource(len(f.batch), f.Width, &f.spare)
 	numbers := f.number(moves.To)
 	f.makeRoom()
-	f.keys = f.keys[:0]
+	f.keys, f.fresh = f.keys[:0], f.fresh[:0]
 	enter := func(state int32, from *entry) {
-		f.entered[state/64] |= 1 << (state % 64)
-		f.stops[state].parent, f.keys = from.state+1, appendKey(f.keys, f.index.Key(state))
-		fresh = append(fresh, entry{total: from.total + 1 + greed, cost: from.cost + 1, state: state})
+		if s := &f.stops[state]; s.left != 1 {
+			f.entered[state/64] |= 1 << (state % 64)
+			s.parent, s.first = from.state+1, cmp.Or(f.stops[from.state].first, state+1)
+		}
+		f.keys = appendKey(f.keys, f.index.Key(state))
+		f.fresh = append(f.fresh, entrance{entry{total: from.total + 1 + greed, cost: from.cost + 1, state: state}, from.state})
 	}
 	for i, to := range numbers {
 		if !f.entered.Has(uint64(to)) {
@@ -220,19 +244,19 @@ func (f *flow) enterFromBatch(fresh []entry) []entry {
 			enter(exit, &f.batch[i])
 		}
 	}
-	return fresh
 }
 
-// reroute sends a route along the search's path to a goal.
-func (f *flow) reroute(goal int32) {
-	state := f.stops[goal].parent - 1
+// reroute sends a route along the search's path to an entrance, and on to a goal.
+func (f *flow) reroute(state, goal int32) {
 	f.ends = append(f.ends, [2]int32{f.exit(state), goal})
-	for ; state >= f.starts; state = f.stops[state].parent - 1 {
+	for state >= f.starts {
 		s := &f.stops[state]
 		if s.before = f.exit(s.parent-1) + 1; s.before == state+1 {
 			s.before = 0
 		}
+		state, s.parent = s.parent-1, 0
 	}
+	f.Prove(int64(len(f.ends)))
 }
 
 // blockade lists the routes. The search that failed entered each of them up to its state in the blockade.

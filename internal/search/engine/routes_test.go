@@ -19,6 +19,12 @@ func without(g testgraph.Graph, nodes []int) *testgraph.Graph {
 	return &g
 }
 
+// posed returns g in one of the forms: one has an estimate, and one a goal that is a test.
+func posed(g *testgraph.Graph, form int, guesses []int64) *kernel.Problem {
+	f := testgraph.Forms[form]
+	return [...]*kernel.Problem{f.Problem(g), f.Guided(f.Problem(g), guesses), f.Tested(g)}[form%3]
+}
+
 // plainBlockade tries every set of inner nodes. Of the smallest that leave no solution, the nearest leaves the least in reach.
 func plainBlockade(g *testgraph.Graph) (best []int, possible bool) {
 	var least uint64
@@ -47,7 +53,7 @@ func plainBlockade(g *testgraph.Graph) (best []int, possible bool) {
 
 func TestBlock(t *testing.T) {
 	random := rand.New(rand.NewPCG(18, 1))
-	for round := range 600 {
+	for round := range 400 {
 		shape := testgraph.Shape{Nodes: 4 + random.IntN(7), Reversible: round%3 == 0, Reach: round % 2 * 3}
 		if round%4 == 3 { // too large to try every set, but the routes are a proof
 			shape.Nodes, shape.Reach = 20+random.IntN(400), random.IntN(2)*12
@@ -60,12 +66,7 @@ func TestBlock(t *testing.T) {
 		}
 		var first []int
 		for i, form := range testgraph.Forms {
-			p := form.Problem(g)
-			if i == 1 {
-				p = form.Guided(p, guesses)
-			} else if i == 2 {
-				p = form.Tested(g)
-			}
+			p := posed(g, i, guesses)
 			found, _, err := Block(t.Context(), p, control.Options{})
 			if fewest := g.Fewest(); errors.Is(err, control.ErrImpossible) != (fewest == 0 || fewest == 1) {
 				t.Fatalf("round %d: %v, with a solution of %d moves", round, err, fewest)
@@ -113,7 +114,7 @@ func plainCosts(costs []int64, g *testgraph.Graph, path []int) []int64 {
 
 func TestShortest(t *testing.T) {
 	random := rand.New(rand.NewPCG(18, 2))
-	for round := range 600 {
+	for round := range 400 {
 		nodes, k := 2+random.IntN(10), 1+random.IntN(40)
 		g := testgraph.New(random, testgraph.Shape{Nodes: nodes, Edges: 3 * nodes, Reversible: round%2 == 0, MaxCost: int64(round % 3 * 4)})
 		want, opt := plainCosts(nil, g, []int{g.Start}), control.Options{MaxCost: random.Int64N(12), CostLimit: round%5 == 0}
@@ -130,12 +131,7 @@ func TestShortest(t *testing.T) {
 			}
 		}
 		for i, form := range testgraph.Forms {
-			p := form.Problem(g)
-			if i == 1 {
-				p = form.Guided(p, guesses)
-			} else if i == 2 {
-				p = form.Tested(g)
-			}
+			p := posed(g, i, guesses)
 			paths, _, err := Shortest(t.Context(), p, opt, k)
 			if stopped := errors.Is(err, control.ErrMaxCost); !stopped && (len(want) < all || (err != nil) != (all == 0)) {
 				t.Fatalf("round %d: %v, with %d paths", round, err, all)

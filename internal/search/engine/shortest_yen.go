@@ -76,13 +76,14 @@ type mark struct {
 type yen struct {
 	*search
 	*arcs
-	left    []kernel.PathCost // from each state to a goal
-	marks   []mark
-	serial  int32
-	forks   []fork
-	waiting queue // of forks
-	open    queue
-	taken   int
+	left       []kernel.PathCost // from each state to a goal
+	marks      []mark
+	serial     int32
+	forks      []fork
+	listedFrom []int32 // for each state, a fork that a listed path comes to it from, plus 1
+	waiting    queue   // of forks
+	open       queue
+	taken      int
 }
 
 func (s *search) newYen(g *arcs, goals []int32) *yen {
@@ -90,6 +91,7 @@ func (s *search) newYen(g *arcs, goals []int32) *yen {
 	y := &yen{search: s, arcs: g, left: memory.Make[kernel.PathCost](s.budget, n), waiting: queue{budget: s.budget}, open: queue{budget: s.budget}}
 	y.measure(goals)
 	y.marks, y.forks = memory.Make[mark](s.budget, n), memory.Append(s.budget, y.forks, fork{state: int32(n - 1)})
+	y.listedFrom = memory.Make[int32](s.budget, n)
 	y.wait(0)
 	return y
 }
@@ -99,6 +101,7 @@ func (y *yen) free() {
 	memory.Free(y.budget, y.left)
 	memory.Free(y.budget, y.marks)
 	memory.Free(y.budget, y.forks)
+	memory.Free(y.budget, y.listedFrom)
 	y.waiting.free()
 	y.open.free()
 }
@@ -141,12 +144,11 @@ func (y *yen) measure(goals []int32) {
 // eachWayOut gives use the moves from a fork that no listed path makes, and that may lead to a goal.
 func (y *yen) eachWayOut(at int32, use func(to int32, cost kernel.PathCost)) {
 	f := y.forks[at]
+	for child := f.child; child != 0; child = y.forks[child].sibling {
+		y.listedFrom[y.forks[child].state] = at + 1
+	}
 	for arc := y.first[f.state]; arc < y.first[f.state+1]; arc++ {
-		to, child := y.to[arc], f.child
-		for child != 0 && y.forks[child].state != to {
-			child = y.forks[child].sibling
-		}
-		if child == 0 && y.left[to] != unreached && to != y.forks[f.parent].state {
+		if to := y.to[arc]; y.listedFrom[to] != at+1 && y.left[to] != unreached && to != y.forks[f.parent].state {
 			use(to, f.cost.Plus(y.cost(arc)))
 		}
 	}
@@ -165,15 +167,15 @@ func (y *yen) wait(at int32) {
 	}
 }
 
-// spur returns the goal of the cheapest new path from a fork, or -1. The marks lead back from there.
-func (y *yen) spur(at int32) int32 {
+// spur returns the goal of the cheapest new path from a fork, or -1 if there is none within a cost. The marks lead back from there.
+func (y *yen) spur(at int32, most kernel.PathCost) int32 {
 	y.serial++
 	y.open.free()
 	for f := at; f != 0; f = y.forks[f].parent {
 		y.marks[y.forks[f].state] = mark{serial: y.serial} // no way there is cheaper than nothing
 	}
 	reach := func(to, from int32, cost kernel.PathCost) {
-		if m := &y.marks[to]; y.left[to] != unreached && (m.serial != y.serial || cost.Less(m.cost)) {
+		if m := &y.marks[to]; y.left[to] != unreached && !most.Less(cost.Plus(y.left[to])) && (m.serial != y.serial || cost.Less(m.cost)) {
 			*m = mark{cost, from, y.serial}
 			y.open.push(entryOf(to, cost.Plus(y.left[to]), cost.Cost))
 		}
@@ -195,7 +197,11 @@ func (y *yen) spur(at int32) int32 {
 func (y *yen) next(most kernel.PathCost) ([]int32, kernel.PathCost) {
 	for y.waiting.len() > 0 && !most.Less(y.waiting.top().priority()) {
 		e := y.take(&y.waiting)
-		switch goal := y.spur(e.state); {
+		goal := y.spur(e.state, e.priority()) // most often the bound is exact, and rules out nearly every move
+		if goal < 0 {
+			goal = y.spur(e.state, unreached)
+		}
+		switch {
 		case goal < 0:
 		case e.priority().Less(y.marks[goal].cost):
 			y.waiting.push(entryOf(e.state, y.marks[goal].cost, 0))
