@@ -73,7 +73,7 @@ var locks = sampler{
 			"0000 0011 0001 0010", "0000 0012 0001 0011", "0000 0111 8888", "0000 1111 8888", // meeting within a layer
 			"0000 0202 0201 0101 0102 1212 2002", "0000 5555 8888"),
 			sample{"0000", "8888", around("8888")}, sample{"0000", "8888", around("0000")}, // walled in
-			sample{"0000", "0009", slices.Delete(around("0000"), 6, 7)}, // only by way of 9 and 0 again
+			sample{"0000", "1100", around("0000")[:7]}, // down to 9, and up to 0 again
 			sample{"0000", "5555", around("5555")[1:]})
 	},
 	random: func(random *rand.Rand) sample {
@@ -103,7 +103,7 @@ var locks = sampler{
 
 // randomWords returns a start, a target and up to most words near the start, which differ only in some places.
 func randomWords(random *rand.Rand, alphabet string, length, most int) sample {
-	letters, places := random.Perm(len(alphabet))[:2+random.IntN(3)], random.Perm(length)[:length-random.IntN(1+length/2)]
+	letters, places := random.Perm(len(alphabet))[:2+random.IntN(3)], random.Perm(length)[:min(length, 2+random.IntN(length))]
 	step := func(word string) string {
 		return withLetter(word, places[random.IntN(len(places))], alphabet[letters[random.IntN(len(letters))]])
 	}
@@ -128,15 +128,23 @@ func randomWords(random *rand.Rand, alphabet string, length, most int) sample {
 
 func wordArgs(s sample) []any { return []any{s.start, s.target, append([]string{}, s.list...)} }
 
+// meetings are cases on which two searches that take a word at a time, not a layer, first meet on a longer ladder.
+// Between them they catch the usual orders of neighbours, and ways to take turns.
+func meetings(spell func(string) string) []sample {
+	return samples(
+		spell("AAA GGA CGA CCA CAA GAA GGA"), spell("AAA GGG CAG CAA GGA CGA GAA GGG"), spell("AAA AGG CAG CAA GGG AGC GAG GAA CCA AGG"))
+}
+
 // ladders makes cases with words of up to a length.
 func ladders(longest int) sampler {
 	return sampler{
 		traps: func() []sample {
-			return samples(
+			return append(samples(
 				"a b b", "a b c", "a z a z", "aa bb ab", "aa bb bb", "aa bb ab bb", "aa bb aa ab bb", // an end that is not listed, or too far
 				"aa bb ab ba bb", "aaa bbc baa aba bba bbc", "aaa bbb baa aba aab bba bab abb bbb", // ladders that share a word
 				"aa bc ab ac bc", "aaa ccc aab abb bbb cbb ccb ccc aac acc", // a longer way that is met first
-				"hit cog hot dot dog lot log cog", "hit cog hot dot dog lot log", "red tax ted tex red tax tad den rex pee")
+				"hit cog hot dot dog lot log cog", "hit cog hot dot dog lot log", "red tax ted tex red tax tad den rex pee"),
+				meetings(strings.ToLower)...)
 		},
 		random: func(random *rand.Rand) sample {
 			return randomWords(random, "abcdefghijklmnopqrstuvwxyz", 1+random.IntN(longest), 4<<random.IntN(5))
@@ -158,11 +166,12 @@ func ladders(longest int) sampler {
 
 var genes = sampler{
 	traps: func() []sample {
-		return samples(
+		return append(samples(
 			"AAAAAAAA AAAAAAAC", "AAAAAAAA AAAAAAAC AAAAAAAC", "AAAAAAAA AAAAAAAC AAAAAAAG", "AAAAAAAA AAAAAAAA AAAAAAAA",
 			"AAAAAAAA AAAAAACC AAAAAACC", "AAAAAAAA AAAAAACC AAAAAAAC", "AAAAAAAA TAAAAAAG TAAAAAAA TAAAAAAG AAAAAAAA",
 			"AAAAAAAA AAAAAACG AAAAAAAC AAAAAAAG AAAAAACG", "AACCGGTT AAACGGTA AACCGGTA AACCGCTA AAACGGTA",
-			"AAAAAAAA CCCCCCGG CAAAAAAA CCAAAAAA CCCAAAAA CCCCAAAA CCCCCAAA CCCCCCAA CCCCCCCA CCCCCCCC CCCCCCCG CCCCCCGG")
+			"AAAAAAAA CCCCCCGG CAAAAAAA CCAAAAAA CCCAAAAA CCCCAAAA CCCCCAAA CCCCCCAA CCCCCCCA CCCCCCCC CCCCCCCG CCCCCCGG"),
+			meetings(func(words string) string { return "TTTTT" + strings.ReplaceAll(words, " ", " TTTTT") })...)
 	},
 	random: func(random *rand.Rand) sample { return randomWords(random, "ACGT", 8, 10) },
 	// Accepted solutions differ on a start that is the end, and is not in the bank.
