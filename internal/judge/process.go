@@ -25,7 +25,6 @@ type process struct {
 	lines      chan []byte   // closed at the end of its output
 	exited     chan struct{} // closed once complaints are whole
 	complaints tail
-	ended      bool // by itself
 }
 
 func startProcess(command []string) (*process, error) {
@@ -83,7 +82,6 @@ func (p *process) ask(ctx context.Context, question string, patience time.Durati
 			}
 			lines, exited = nil, p.exited
 		case <-exited:
-			p.ended = true
 			if complaint := p.complaints.gist(); complaint != "" && !p.cmd.ProcessState.Success() {
 				return nil, &fault{reason: crashed + complaint}
 			}

@@ -64,7 +64,7 @@ func (f *fault) Error() string { return f.reason }
 
 // call returns a program's answer, or a *fault. Any other error is bad input, or the end of ctx.
 func (p *Program) call(ctx context.Context, args []any) (json.RawMessage, error) {
-	patience, began := p.Patience, time.Now()
+	patience := p.Patience
 	if p.running == nil {
 		if err := p.start(ctx); err != nil {
 			return nil, err
@@ -79,7 +79,7 @@ func (p *Program) call(ctx context.Context, args []any) (json.RawMessage, error)
 	} else if f, failed := errors.AsType[*fault](err); failed && f.slow && !p.proven {
 		f.reason += "; does it flush its output after each line?"
 	} else if failed && !p.proven {
-		err = p.blameLoading(ctx, f, 2*time.Since(began)+p.Patience/10)
+		err = p.blameLoading(ctx, f)
 	}
 	if p.proven = true; err != nil {
 		p.stop()
@@ -88,16 +88,22 @@ func (p *Program) call(ctx context.Context, args []any) (json.RawMessage, error)
 	return line, nil
 }
 
-// blameLoading tells a crash on the first case from one before it: that comes with no case at all.
-func (p *Program) blameLoading(ctx context.Context, crash *fault, wait time.Duration) error {
-	p.stop()
-	if err := p.start(ctx); err != nil {
-		return err
+// blameLoading tells a crash on the first case from one before it, which comes with no case at all.
+// Trying an empty input first spares most programs the wait.
+func (p *Program) blameLoading(ctx context.Context, crash *fault) error {
+	for _, empty := range []bool{true, false} {
+		p.stop()
+		if err := p.start(ctx); err != nil {
+			return err
+		}
+		if empty {
+			_ = p.running.in.Close() // it may have ended already
+		}
+		if _, err := p.running.ask(ctx, "", p.Patience); err == nil || err.Error() != crash.reason {
+			return crash
+		}
 	}
-	if _, err := p.running.ask(ctx, "", wait); p.running.ended {
-		return fmt.Errorf("cannot run %s: before any case, %s", p.name, err.Error())
-	}
-	return crash
+	return fmt.Errorf("cannot run %s: before any case, %s", p.name, crash.reason)
 }
 
 func (p *Program) start(ctx context.Context) (err error) {

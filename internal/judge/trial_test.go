@@ -79,7 +79,7 @@ func TestPython(t *testing.T) {
 			result, err := trial(t.Context(), t, c.judge, func(j *judge.Judge) *judge.Program {
 				program := j.Python("mine.py", c.source)
 				if strings.Contains(c.source, "while True") {
-					program.Patience = time.Second
+					program.Patience = 2 * time.Second
 				}
 				return program
 			})
