@@ -43,6 +43,9 @@ func spaceOf[S comparable](g *testgraph.Graph, state func(int) S, node func(S) i
 func checkStates[S comparable](t *testing.T, state func(int) S, node func(S) int, pack func(*fewest.Space[S], int)) {
 	t.Helper()
 	for seed := range uint64(150) {
+		if testing.Short() && seed%16 != 1 {
+			continue
+		}
 		random := rand.New(rand.NewPCG(seed, 0))
 		g := testgraph.Small(random, 0)
 		if seed < 2 {

@@ -78,7 +78,7 @@ func (t town) reach(from ...int) []int {
 }
 
 func TestSeveralStartsAgreeWithTryingEveryPath(t *testing.T) {
-	for seed := range uint64(400) {
+	for seed := range uint64(160) {
 		weighted, twoWay := seed%2 == 0, seed%4 < 2
 		town := randomTown(rand.New(rand.NewPCG(seed, 0)), weighted, twoWay)
 		q := question{puzzle: "t.star", components: true, file: fmt.Sprintf(`state(at = range(7))

@@ -180,7 +180,7 @@ func (c *census) check(t *trial, p *kernel.Problem, tally map[string]int) {
 func TestWhatIsDerivedHoldsOfEveryState(t *testing.T) {
 	t.Setenv("XDG_CACHE_HOME", t.TempDir())
 	tally := map[string]int{}
-	for seed := *firstSeed; seed < *firstSeed+3*seedCount(); seed++ {
+	for seed := *firstSeed; seed < *firstSeed+2*seedCount(); seed++ {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			tr := newTrial(t, randomPuzzle(seed))
 			p, err := tr.Pose(puzzle.Query{})

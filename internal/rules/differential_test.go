@@ -35,6 +35,13 @@ func seedCount() uint64 {
 	return *seeds
 }
 
+// The race detector runs the short tests, at several times the cost.
+func skipIfShort(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it is long, and shares no work between cores that other tests do not")
+	}
+}
+
 func TestRandomProgramsMeanTheSameCompiled(t *testing.T) {
 	for seed := *firstSeed; seed < *firstSeed+seedCount(); seed++ {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {

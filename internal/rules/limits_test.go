@@ -17,6 +17,7 @@ func callChain(length int) string {
 }
 
 func TestRefusesWhatIsTooDeepOrLong(t *testing.T) {
+	skipIfShort(t)
 	const selfish = "def outer():\n  def inner(s): return inner\n  return inner\n"
 	many := func(link string) string { return strings.Repeat(link, 11_000) }
 	for _, c := range []struct{ name, source, set, want string }{

@@ -47,6 +47,7 @@ func TestTestsThatHoldAndCompile(t *testing.T) {
 }
 
 func TestTestsAtTheEdges(t *testing.T) {
+	skipIfShort(t)
 	const unlike, heavy, deep = ":5: True never equals 1;", "more than a million items", "nested more than 1,000 deep"
 	const doubled, nested = "t = (s.n,)\n    for i in range(60): t = (t, t)\n    ", "t = (s.n,)\n    for i in range(600): t = ((t,),)\n    "
 	cases := map[string]string{

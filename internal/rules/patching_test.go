@@ -43,6 +43,7 @@ def f(s, i, j):
 }
 
 func TestRandomWritesMeanTheSameCompiled(t *testing.T) {
+	skipIfShort(t)
 	for seed := *firstSeed; seed < *firstSeed+seedCount()*2/3; seed++ {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			g := newGenerator(seed)

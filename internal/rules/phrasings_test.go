@@ -202,9 +202,7 @@ s.n = best[1]`},
 }
 
 func TestCommonPhrasingsCompile(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it is long, and shares no work between cores")
-	}
+	skipIfShort(t)
 	for _, p := range phrasings {
 		t.Run(p.name, func(t *testing.T) {
 			tr := newTrial(t, board+"    "+strings.ReplaceAll(p.body, "\n", "\n    "))
@@ -214,9 +212,7 @@ func TestCommonPhrasingsCompile(t *testing.T) {
 }
 
 func TestOddPhrasingsMeanTheSameCompiled(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it is long, and shares no work between cores")
-	}
+	skipIfShort(t)
 	for _, body := range []string{
 		`for v in s.a: s.on[0] = True; s.a[0] = v`,
 		`s.n = max(s.tubes[0], key = lambda v: s.tubes[0].pop())`,
@@ -264,6 +260,7 @@ func TestOddPhrasingsMeanTheSameCompiled(t *testing.T) {
 }
 
 func TestTheCornersOfBuiltInsMeanTheSameCompiled(t *testing.T) {
+	skipIfShort(t)
 	const head = `T = tuple(range(100))
 state(n = range(100), w = one_of("x", "y"), text = text_of("ab ", 12), bag = {"a": range(3), "b": range(3)}, far = set_of(range(100000), most = 2))
 start(n = 0, w = "x", text = " a ", bag = {"a": 0, "b": 0}, far = set([7]))
@@ -324,6 +321,7 @@ func TestGuardedMovesCannotFail(t *testing.T) {
 }
 
 func TestTheLargestFilesCompile(t *testing.T) {
+	skipIfShort(t)
 	for name, source := range map[string]string{
 		"many moves": `state(x = range(1 << 17))
 start(x = 0)
@@ -342,6 +340,7 @@ goal(lambda s: sum(s.on) == 2)`,
 }
 
 func TestALongConstantLoopStaysALoop(t *testing.T) {
+	skipIfShort(t)
 	tr := newTrial(t, board+"    for i in range(40000): s.n = (s.n * 3 + s.x) % 199")
 	if tr.compare(2, true); len(tr.program.Listing()) > 20000 {
 		t.Errorf("its listing has %d bytes", len(tr.program.Listing()))
@@ -356,9 +355,7 @@ func TestANoticeNamesTheLineOfALambda(t *testing.T) {
 }
 
 func TestMovesThatAreTooLongLeaveWorkForTheGoal(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it is long, and shares no work between cores")
-	}
+	skipIfShort(t)
 	tr := newTrial(t, `state(n = range(9))
 start(n = 0)
 def long(s): s.n = len([0] * 4000000)

@@ -51,6 +51,7 @@ def f(s, i, j):
 }
 
 func TestRandomGuardsMeanTheSameCompiled(t *testing.T) {
+	skipIfShort(t)
 	for seed := *firstSeed; seed < *firstSeed+3*seedCount(); seed++ {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			g := newGenerator(seed)

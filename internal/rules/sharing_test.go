@@ -53,6 +53,7 @@ def f(s, i, j, k):
 }
 
 func TestRandomSharingMeansTheSameCompiled(t *testing.T) {
+	skipIfShort(t)
 	for seed := *firstSeed; seed < *firstSeed+seedCount()*2/3; seed++ {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			g := newGenerator(seed)

@@ -47,7 +47,7 @@ func bruteForce(g *testgraph.Graph) (a plainAudit, play *testgraph.Graph) {
 }
 
 func TestAuditMatchesBruteForce(t *testing.T) {
-	for seed := range uint64(2000) {
+	for seed := range unlessShort(2000, 3) {
 		random := rand.New(rand.NewPCG(seed, 20))
 		g, form := testgraph.Small(random, 3*random.Int64N(2)), testgraph.Forms[seed%4]
 		if seed < 8 {

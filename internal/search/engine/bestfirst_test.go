@@ -15,9 +15,7 @@ import (
 )
 
 func TestEveryStrategyFindsAndCountsTheOptimalPaths(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it is long, and shares no work between cores")
-	}
+	skipIfShort(t)
 	for seed := range uint64(1500) {
 		random := rand.New(rand.NewPCG(seed, 10))
 		g, form := testgraph.Small(random, []int64{0, 1, 2, 9}[random.IntN(4)]), testgraph.Forms[seed%4]
@@ -53,7 +51,7 @@ func TestEveryStrategyFindsAndCountsTheOptimalPaths(t *testing.T) {
 
 // These are large enough for wide batches, a growing index and the probe's later layers.
 func TestCostsOnLargerGraphs(t *testing.T) {
-	for seed := range uint64(12) {
+	for seed := range unlessShort(12, 3) {
 		random := rand.New(rand.NewPCG(seed, 11))
 		g := testgraph.New(random, testgraph.Shape{Nodes: 8000, Edges: 24000, Reversible: seed%2 == 0, MaxCost: int64(seed % 3 * 3)})
 		form, want := testgraph.Forms[seed%4], g.LeastCost()

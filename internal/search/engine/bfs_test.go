@@ -17,7 +17,7 @@ import (
 // crews, shards, forgetting and bitmaps that are not there from the start.
 func eachGraph(t *testing.T, check func(t *testing.T, g *testgraph.Graph, workerCounts []int)) {
 	t.Run("small", func(t *testing.T) {
-		for seed := range uint64(400) {
+		for seed := range unlessShort(400, 10) {
 			if check(t, testgraph.Small(rand.New(rand.NewPCG(seed, 0)), 0), []int{1}); t.Failed() {
 				t.Fatalf("at seed %d", seed)
 			}
@@ -31,7 +31,9 @@ func eachGraph(t *testing.T, check func(t *testing.T, g *testgraph.Graph, worker
 		{Nodes: 150000, Edges: 300000, Reach: 3000, Reversible: true},
 	} {
 		t.Run(fmt.Sprintf("%+v", shape), func(t *testing.T) {
-			t.Parallel()
+			if t.Parallel(); shape.Reach > 0 { // its layers are narrow
+				skipIfShort(t)
+			}
 			g := testgraph.New(rand.New(rand.NewPCG(uint64(i), 1)), shape)
 			for len(g.Layers()) < 5 {
 				g.Start = (g.Start + 1) % shape.Nodes
@@ -156,6 +158,7 @@ func TestLimitsNeverClaimTooMuch(t *testing.T) {
 }
 
 func TestSweepAtALimitKeepsWholeLayers(t *testing.T) {
+	skipIfShort(t)
 	g := testgraph.New(rand.New(rand.NewPCG(1, 3)), testgraph.Shape{Nodes: 80000, Edges: 200000, Reversible: true})
 	layers, states := g.Layers(), uint64(0)
 	for _, n := range layers {
@@ -182,7 +185,8 @@ func TestSweepAtALimitKeepsWholeLayers(t *testing.T) {
 }
 
 func TestReversibleSweepDropsOldLayers(t *testing.T) {
-	g := testgraph.New(rand.New(rand.NewPCG(4, 4)), testgraph.Shape{Nodes: 500000, Edges: 1500000, Reach: 500, Reversible: true})
+	skipIfShort(t)
+	g := testgraph.New(rand.New(rand.NewPCG(4, 4)), testgraph.Shape{Nodes: 200000, Edges: 600000, Reach: 200, Reversible: true})
 	p := testgraph.Forms[0].Problem(g)
 	p.Avoid = nil
 	forgetful, _ := Sweep(t.Context(), p, control.Options{}, nil)

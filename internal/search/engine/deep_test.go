@@ -57,6 +57,7 @@ func ringOf(depth uint64) *kernel.Problem {
 }
 
 func TestThinLayersCostNoAllocationOrReport(t *testing.T) {
+	skipIfShort(t)
 	const depth = 50000
 	for name, search := range deepSearches {
 		var got int64
@@ -111,6 +112,7 @@ func breakAt(p *kernel.Problem, broken []uint64) *atomic.Uint64 {
 }
 
 func TestAScoutChangesNoOutcome(t *testing.T) {
+	skipIfShort(t)
 	scouted := 0
 	for seed := range uint64(60) {
 		random, form := rand.New(rand.NewPCG(seed, 8)), testgraph.Forms[seed%4]

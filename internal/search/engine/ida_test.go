@@ -82,6 +82,9 @@ func TestIDAIsEagerOnlyWithNoLimitOnStates(t *testing.T) {
 
 func TestParallelIDAFindsThePathThatOneWorkerDoes(t *testing.T) {
 	for seed := range uint64(4) {
+		if testing.Short() && seed != 3 {
+			continue
+		}
 		g, estimates, want := farGraph(seed)
 		form := testgraph.Forms[seed]
 		for _, c := range []struct {

@@ -66,7 +66,9 @@ func eachGraph(t *testing.T, maxCost int64, check check) {
 		{testgraph.Shape{Nodes: 2500, Edges: 15000, Reach: 4}, hashed, 0, 0},
 	} {
 		t.Run(fmt.Sprintf("%+v", c), func(t *testing.T) {
-			t.Parallel()
+			if t.Parallel(); testing.Short() && c.shape.Reversible == (maxCost > 0) {
+				t.Skip("a short run tries each shape with costs or without")
+			}
 			c.shape.MaxCost = maxCost
 			dir := t.TempDir()
 			check(t, connected(uint64(i), c.shape), c.form, func() Options { return inFolder(dir, c.narrow, c.bytes) })

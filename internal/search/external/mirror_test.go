@@ -13,7 +13,7 @@ import (
 // Each search is stopped and taken up again, in memory that a mirror may outgrow, and with layers that may be too wide for it.
 func TestMirrorFindsTheLayersOfAPlainSearch(t *testing.T) {
 	t.Parallel()
-	for seed := range uint64(16 - 8*oneIf(testing.Short())) {
+	for seed := range uint64(16 - 12*oneIf(testing.Short())) {
 		random, form, dir := rand.New(rand.NewPCG(seed, 4)), []testgraph.Form{hashed, wide}[seed%2], t.TempDir()
 		shape := []testgraph.Shape{
 			{Nodes: 1500, Edges: 6000, MaxCost: 1e6}, {Nodes: 1500, Edges: 6000, MaxCost: 60}, {Nodes: 30000, Edges: 120000, MaxCost: 6},
