@@ -43,13 +43,14 @@ type Analyst struct {
 	record  *Record
 	explain func(string) // may be nil
 
-	ended   map[stage]bool
-	samples []uint64
-	task    *task.Task
-	tables  *pdb.Heuristic
-	commute [][]bool
-	oneWay  *kernel.OneWayError
-	why     string // there is no solution
+	ended    map[stage]bool
+	samples  []uint64
+	task     *task.Task
+	tables   *pdb.Heuristic
+	commute  [][]bool
+	treelike bool
+	oneWay   *kernel.OneWayError
+	why      string // there is no solution
 }
 
 type stage string

@@ -13,14 +13,15 @@ func (a *Analyst) findPatterns(work *task.Work) string {
 	if a.tables = pdb.New(work, a.task, a.statesOf(a.task, a.samples)); a.tables == nil {
 		return "none, as no few variables say much of the cost that remains"
 	}
+	// Permutations are too many to store, so IDA* suits them unless it would come to each by many ways.
+	a.treelike = len(a.task.Groups) > 0 && !a.given.Weighted && !pathsMerge(work.Ctx, a.given, a.samples)
 	return a.tables.Scheme()
 }
 
 // guided returns the problem with the pattern databases for its heuristic.
 func (a *Analyst) guided() *kernel.Problem {
 	p := *a.problem
-	// Permutations are too many to store, and most short ways to shuffle them differ.
-	p.Heuristic, p.Treelike, p.Commute = estimate{a}, len(a.task.Groups) > 0 && !p.Weighted, a.commute
+	p.Heuristic, p.Treelike, p.Commute = estimate{a}, a.treelike, a.commute
 	if a.given.Heuristic == nil {
 		p.Unproved, p.Fallible = p.Unproved&^kernel.Admissible, false
 	}

@@ -235,3 +235,18 @@ func compareRaces(t *trial, p *puzzle.Instance, strategy control.Strategy) {
 		t.fail("%s, counting: %+v, %v; want %+v", strategy, all.All, err, want.All)
 	}
 }
+
+// IDA* would come to a state by each of its many paths, where A* comes once.
+func TestOnlyShufflesWhosePathsSeldomMergeAreTreelike(t *testing.T) {
+	for step, want := range map[string]bool{"s.p[i], s.p[i + 1] = s.p[i + 1], s.p[i]": false, "s.p = reversed(s.p[:i + 2]) + s.p[i + 2:]": true} {
+		tr := newTrial(t, "state(p = permutation(9))\nstart(p = range(8, -1, -1))\ngoal(p = range(9))\ndef f(s, i):\n    "+step+"\n[move(str(i), f, i) for i in range(8)]\n")
+		p, err := tr.Pose(puzzle.Query{})
+		if err != nil {
+			tr.fail("%v", err)
+		}
+		rivals := slices.Collect(p.Analyst(&p.Problem).Rivals(t.Context(), 1<<26))
+		if guided := rivals[len(rivals)-1]; guided.Heuristic == nil || guided.Treelike != want {
+			tr.fail("it has the heuristic %v, and treelike is %t", guided.Heuristic, guided.Treelike)
+		}
+	}
+}
