@@ -6,7 +6,6 @@ import (
 	"runtime/metrics"
 	"slices"
 	"sync"
-	"time"
 
 	"github.com/fewest/fewest/internal/search/memory"
 )
@@ -44,17 +43,19 @@ func machineMemory() uint64 {
 const worthCounting = memory.Own / 4
 
 const (
-	longLoad = 20 * time.Millisecond
+	// Under a limit of at least this, a few megabytes can be spent on speed.
+	ampleMemory = 16 * memory.Own
 	// At this setting the collector first runs at memory.Own.
 	relaxedGC = 400
 )
 
-// relaxer returns a function that lets garbage pile up during a long load which holds little,
-// such as a rule file that works out its tables. Otherwise the collector would seldom stop.
-func relaxer() func(loading bool) {
-	began, relaxed, other := time.Now(), false, relaxedGC
-	return func(loading bool) {
-		if relaxed != (loading && time.Since(began) >= longLoad && heap(liveBytes) < worthCounting) {
+// relaxer returns a function to call now and then. While little is live, it lets garbage pile up,
+// on huge pages. Otherwise a run of a tenth of a second spends a tenth of that on collections and page faults.
+func (l *limits) relaxer() func() {
+	warm, relaxed, other := sync.OnceFunc(memory.Warm), false, relaxedGC
+	return func() {
+		if relaxed != (l.settings.MemoryLimit() >= ampleMemory && heap(liveBytes) < 2*memory.Own) {
+			warm()
 			relaxed, other = !relaxed, debug.SetGCPercent(other)
 		}
 	}

@@ -38,9 +38,9 @@ func (o overrun) Error() string { return o.reason }
 // watch ends the context if the process outgrows its memory, and reports work that goes on after that context.
 func (l *limits) watch() {
 	ended, saved := time.Now(), time.Time{}
-	relax := relaxer()
-	for ; ; time.Sleep(watchEvery) {
-		relax(l.loading.Load())
+	relax := l.relaxer()
+	for ; ; relax() {
+		time.Sleep(watchEvery)
 		excess := l.excess()
 		if excess >= 0 {
 			l.stop(memory.ErrFull)
