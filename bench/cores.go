@@ -10,17 +10,25 @@ const coreColumns = "Work | Times as fast | Two workers | One worker"
 
 // cores gives one worker against two, for the searches that are not breadth first.
 func cores(b *bench) {
-	const hard, easy = "board=[13,14,0,2,8,1,6,12,7,4,11,5,10,3,9,15]", "board=[4,2,7,3,15,14,6,12,5,8,13,11,1,0,9,10]"
+	const (
+		tiles, hanoi = "cores/tiles.star", "reach/hanoi.star"
+		easy, hard   = "board=[4,2,7,3,15,14,6,12,5,8,13,11,1,0,9,10]", "board=[14,13,15,7,11,12,9,5,6,0,2,1,4,8,10,3]"
+	)
 	for _, c := range []struct {
 		work, answer string // the cost, and any count
 		args         []string
 	}{
-		{"A* on a 15-puzzle, with Manhattan distance", "52", []string{"--set", hard, "--strategy", "astar"}},
-		{"IDA* on one whose tiles cost their numbers", "405", []string{"--set", easy, "--set", "heavy=True", "--strategy", "ida"}},
-		{"Counting a 15-puzzle's optimal solutions", "46 60", []string{"--set", easy, "--count"}},
+		{"A* on Hanoi with 14 discs", "113", []string{hanoi, "--set", "discs=14"}},
+		{"IDA* on a 15-puzzle whose tiles cost their numbers", "405", []string{tiles, "--set", easy, "--set", "heavy=True", "--strategy", "ida"}},
+		{"The same on a harder board", "461", []string{"reach/heavy.star", "--set", "width=4", "--set", hard, "--strategy", "ida"}},
+		{"Counting Hanoi's optimal solutions, with 12 discs", "81 1617066802", []string{hanoi, "--set", "discs=12", "--count"}},
+		{"Counting those of a lock, where every state is on one", "30 5685289347826454446080", []string{"lock", "--to", "555555", "--count"}},
 	} {
 		with := func(workers string) sample {
-			s := b.measure("fewest", slices.Concat([]string{"solve", "cores/tiles.star", "--json", "--workers", workers}, c.args)...)
+			s := summarise(b.runs, func() sample {
+				b.emptyCache()
+				return b.once("fewest", slices.Concat([]string{"solve", "--json", "--workers", workers}, c.args)...)
+			})
 			var found struct {
 				Cost  int64
 				Count string
@@ -29,7 +37,8 @@ func cores(b *bench) {
 			s.output = strings.TrimSpace(fmt.Sprint(found.Cost, " ", found.Count))
 			return s
 		}
-		expect(c.work, with("1").output, c.answer)
-		b.race(c.work, with("2"), with("1"))
+		one := with("1")
+		expect(c.work, one.output, c.answer)
+		b.race(c.work, with("2"), one)
 	}
 }

@@ -134,6 +134,8 @@ func (b *bench) once(program string, args ...string) sample {
 	return s
 }
 
+func (b *bench) emptyCache() { _ = os.RemoveAll(filepath.Join(b.dir, "cache")) }
+
 // sweep measures the command's sweep, with its output put as the baseline puts it.
 func (b *bench) sweep(args ...string) sample {
 	s := b.measure("fewest", append([]string{"sweep", "--json"}, args...)...)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"os"
-	"path/filepath"
 	"strconv"
 	"strings"
 )
@@ -24,7 +23,7 @@ func reach(b *bench) {
 		if command[len(command)-1] == "" {
 			continue
 		}
-		_ = os.RemoveAll(filepath.Join(b.dir, "cache")) // it may not be there yet
+		b.emptyCache()
 		s := b.once("fewest", command...)
 		var answer struct {
 			Status string
