@@ -18,6 +18,7 @@ const mostOnSharedCode = 1 << 15
 // A Member is a script's part in the program of a family.
 type Member struct {
 	*Program
+	spare    *sync.Pool // of evaluators
 	place    int
 	own      func() *Program
 	expanded atomic.Int64
@@ -35,8 +36,10 @@ func CompileFamily(family []*script.Script) (members []*Member) {
 			r.decided.Store(true) // against columns
 		}
 	}
+	spare := new(sync.Pool)
 	for place, s := range family {
-		members = append(members, &Member{Program: shared, place: place, own: sync.OnceValue(func() *Program { return compileSafely(s, front.New(s)) })})
+		own := sync.OnceValue(func() *Program { return compileSafely(s, front.New(s)) })
+		members = append(members, &Member{Program: shared, spare: spare, place: place, own: own})
 	}
 	return members
 }
@@ -49,24 +52,50 @@ func compileSafely(s *script.Script, compiler *front.Compiler) (p *Program) {
 
 // NewEvaluator is that of a Program.
 func (m *Member) NewEvaluator(fallback *eval.Interpreter) eval.Evaluator {
-	shared := m.Program.NewEvaluator(fallback).(*evaluator)
-	for role := range shared {
-		shared[role].member = int64(m.place)
-	}
-	return &memberEvaluator{Evaluator: shared, member: m, fallback: fallback}
+	return &borrower{Member: m, fallback: fallback}
 }
 
-type memberEvaluator struct {
-	eval.Evaluator
-	member   *Member // nil once it has left the shared code
+// A borrower runs each batch on machines that the family has to spare, until it has its own.
+type borrower struct {
+	*Member
 	fallback *eval.Interpreter
+	owned    eval.Evaluator
 }
 
-func (e *memberEvaluator) Moves(dst eval.Steps, keys []uint64) {
-	if m := e.member; m != nil && m.expanded.Add(int64(len(keys)/m.script.Layout.Width)) > mostOnSharedCode {
-		if e.member = nil; m.own() != nil && len(m.own().Gaps) == 0 {
-			e.Evaluator = m.own().NewEvaluator(e.fallback)
+func (b *borrower) with(use func(eval.Evaluator)) {
+	if b.owned != nil {
+		use(b.owned)
+		return
+	}
+	e, _ := b.spare.Get().(*evaluator)
+	if e == nil {
+		e = b.Program.NewEvaluator(b.fallback).(*evaluator)
+	}
+	for role := range e {
+		e[role].member, e[role].fallback = int64(b.place), b.fallback
+	}
+	use(e)
+	b.spare.Put(e)
+}
+
+func (b *borrower) Moves(dst eval.Steps, keys []uint64) {
+	if b.owned == nil && b.expanded.Add(int64(len(keys)/b.script.Layout.Width)) > mostOnSharedCode {
+		if own := b.own(); own != nil && len(own.Gaps) == 0 {
+			b.owned = own.NewEvaluator(b.fallback)
 		}
 	}
-	e.Evaluator.Moves(dst, keys)
+	b.with(func(e eval.Evaluator) { e.Moves(dst, keys) })
+}
+
+func (b *borrower) Test(dst []eval.Verdict, role eval.Role, keys []uint64) {
+	if b.roles[role] != nil {
+		b.with(func(e eval.Evaluator) { e.Test(dst, role, keys) })
+	}
+}
+
+func (b *borrower) Represent(keys []uint64) { b.with(func(e eval.Evaluator) { e.Represent(keys) }) }
+
+func (b *borrower) Estimate(dst []int64, keys []uint64) []int64 {
+	b.with(func(e eval.Evaluator) { dst = e.Estimate(dst, keys) })
+	return dst
 }

@@ -13,9 +13,9 @@ import (
 )
 
 const (
-	// A tally holds this many words of keys, and so about 2M in all.
+	// A tally holds this many words of keys, and so about 4M in all.
 	tallyWords = 1 << 16
-	tallySlots = 1 << 12 // at first
+	tallySlots = 1 << 13 // at first
 	tallyMoves = 1 << 12 // in a batch
 )
 
@@ -28,13 +28,14 @@ type Tally struct {
 	slots []uint32
 	base  uint32
 
-	goals []uint64
-	spare kernel.Edges
+	numbers []int32
+	goals   []uint64
+	spare   kernel.Edges
 }
 
 type tallied struct {
 	paths uint64
-	from  int32 // the last state to add to them, since two moves between the same states count once
+	from  int32 // the last state to add to them, plus 1, since two moves between the same states count once
 }
 
 // A Tallied is the fewest moves to a goal and the number of paths so short, or -1 and 0.
@@ -50,12 +51,9 @@ func (t *Tally) Solve(p *kernel.Problem, simulator *play.Simulator, starts []uin
 	if p.Weighted || len(p.Avoid) > 0 || len(starts) > tallyWords {
 		return found, false
 	}
-	if t.base += uint32(len(t.ways)) + 1; t.slots == nil || t.base > 1<<31 {
-		t.slots, t.base = make([]uint32, tallySlots), 1
-	}
-	t.width, t.keys, t.ways = p.Width, t.keys[:0], t.ways[:0]
-	for start := range slices.Chunk(starts, t.width) {
-		state := t.number(start)
+	t.width = p.Width
+	t.empty(tallySlots)
+	for _, state := range t.number(starts) {
 		t.ways[state].paths = 1
 	}
 	err := halt.Catch(func() { found, ok = t.search(simulator, max(1, tallyMoves/max(p.Fanout, 16))) })
@@ -67,9 +65,9 @@ func (t *Tally) search(simulator *play.Simulator, batch int) (found Tallied, ok 
 	for first := 0; first < len(t.ways) && carries == 0; found.Moves++ {
 		end := len(t.ways)
 		if t.goals = simulator.Goals(t.goals[:0], t.keys[first*t.width:]); len(t.goals) > 0 {
-			for goal := range slices.Chunk(t.goals, t.width) {
+			for _, goal := range t.number(t.goals) {
 				var carry uint64
-				found.Count, carry = bits.Add64(found.Count, t.ways[t.number(goal)].paths, 0)
+				found.Count, carry = bits.Add64(found.Count, t.ways[goal].paths, 0)
 				carries |= carry
 			}
 			found.Seen, found.Expanded = uint64(end), uint64(first)
@@ -82,57 +80,69 @@ func (t *Tally) search(simulator *play.Simulator, batch int) (found Tallied, ok 
 				return found, false
 			}
 			e.SortBySource(sources, t.width, &t.spare)
-			carries |= t.add(e, int32(first), end)
+			carries |= t.add(e, int32(first), int32(end))
 		}
 	}
 	return Tallied{-1, 0, uint64(len(t.ways)), uint64(len(t.ways))}, carries == 0
 }
 
 // add passes paths along moves from the states numbered from first, to those from next on. It returns 1 if a sum overflows.
-func (t *Tally) add(e *kernel.Edges, first int32, next int) (carries uint64) {
+func (t *Tally) add(e *kernel.Edges, first, next int32) (carries uint64) {
+	states := t.number(e.To)
 	for i, from := range e.From {
-		state := t.number(e.To[i*t.width:][:t.width])
-		if to := &t.ways[state]; state >= next && to.from != first+from {
-			sum, carry := bits.Add64(to.paths, t.ways[first+from].paths, 0)
-			to.paths, to.from, carries = sum, first+from, carries|carry
-		}
+		from += first
+		to := &t.ways[states[i]]
+		counts := uint64(oneIf(states[i] >= next) & oneIf(to.from != from+1))
+		sum, carry := bits.Add64(to.paths, t.ways[from].paths&-counts, 0)
+		to.paths, to.from, carries = sum, from+1, carries|carry
 	}
 	return carries
 }
 
-// number returns that of a key, which is the next if the key is new.
-func (t *Tally) number(key []uint64) int {
-	at := t.home(key)
-	for ; t.slots[at] >= t.base; at = (at + 1) & (len(t.slots) - 1) {
-		state := int(t.slots[at] - t.base)
-		if held := t.keys[state*len(key):]; slices.Equal(held[:len(key)], key) {
-			return state
+// number returns that of each key, giving the next to each new one. It is valid until the next call.
+func (t *Tally) number(batch []uint64) []int32 {
+	width, size := t.width, len(batch)/t.width
+	if need := 2 * (len(t.ways) + size); need > len(t.slots) {
+		t.grow(need)
+	}
+	t.numbers, t.keys = slices.Grow(t.numbers[:0], size)[:size], slices.Grow(t.keys, len(batch))
+	keys, slots, base, n := t.keys[:cap(t.keys)], t.slots, t.base, uint32(len(t.ways))
+	for i := range t.numbers {
+		key, hash := batch[i*width:][:width], uint64(0)
+		for _, word := range key {
+			hash = (hash ^ word) * 0x9e3779b97f4a7c15
+			hash ^= hash >> 32
+		}
+		for at := int(hash >> 16); ; at++ {
+			slot := &slots[at&(len(slots)-1)]
+			state := *slot - base // a free slot wraps around
+			if state >= n {
+				for j, word := range key {
+					keys[int(n)*width+j] = word
+				}
+				state, *slot, n = n, base+n, n+1
+			} else if !slices.Equal(keys[int(state)*width:][:width], key) {
+				continue
+			}
+			t.numbers[i] = int32(state)
+			break
 		}
 	}
-	state := len(t.ways)
-	t.slots[at], t.keys, t.ways = t.base+uint32(state), appendKey(t.keys, key), append(t.ways, tallied{from: -1})
-	if 2*state > len(t.slots) {
-		t.grow()
-	}
-	return state
+	t.keys, t.ways = keys[:int(n)*width], append(t.ways, make([]tallied, int(n)-len(t.ways))...)
+	return t.numbers
 }
 
-func (t *Tally) home(key []uint64) int {
-	var hash uint64
-	for _, word := range key {
-		hi, lo := bits.Mul64(hash^word, 0x9e3779b97f4a7c15)
-		hash = hi ^ lo
+// empty frees all slots, and uses only so many, since the fewer they are the better they are cached.
+func (t *Tally) empty(slots int) {
+	if t.base += uint32(len(t.ways)) + 1; slots > cap(t.slots) || t.base > 1<<31 {
+		t.slots, t.base = make([]uint32, slots), 1
 	}
-	return int(hash>>32) & (len(t.slots) - 1)
+	t.slots, t.keys, t.ways = t.slots[:slots], t.keys[:0], t.ways[:0]
 }
 
-func (t *Tally) grow() {
-	t.slots = make([]uint32, 4*len(t.slots))
-	for state := range t.ways {
-		at := t.home(t.keys[state*t.width:][:t.width])
-		for t.slots[at] != 0 {
-			at = (at + 1) & (len(t.slots) - 1)
-		}
-		t.slots[at] = t.base + uint32(state)
-	}
+func (t *Tally) grow(slots int) {
+	keys, ways := slices.Clone(t.keys), slices.Clone(t.ways)
+	t.empty(2 << bits.Len(uint(slots)))
+	t.number(keys)
+	copy(t.ways, ways)
 }
