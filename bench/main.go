@@ -28,6 +28,7 @@ var groups = []group{
 	{"graphs", columns, graphs},
 	{"audit", columns, audit},
 	{"questions", columns, questions},
+	{"packs", columns, packs},
 	{"disk", columns, disk},
 	{"cluster", columns, cluster},
 	{"serve", columns, serve},

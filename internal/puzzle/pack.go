@@ -119,9 +119,9 @@ func endsLater(texts []string) bool {
 // markProse finds the words at either end of each run of rows.
 func markProse(lines []line, sample []string) {
 	spaced := func(text string) bool { return strings.Contains(strings.TrimSpace(text), " ") }
-	lettered := slices.ContainsFunc(sample, isWords)
+	worded := slices.ContainsFunc(sample, isWords)
 	phrased := slices.ContainsFunc(sample, func(text string) bool { return isWords(text) && spaced(text) })
-	atTop := true
+	letters, atTop := strings.Join(sample, "")+" ", true
 	for first := 0; first < len(lines); first++ {
 		end := first
 		for end < len(lines) && lines[end].role == row {
@@ -133,7 +133,7 @@ func markProse(lines []line, sample []string) {
 		}
 		isProse := func(l line) bool {
 			asWide := func(other line) bool { return other != l && !spaced(other.text) && len(other.text) == len(l.text) }
-			return isWords(l.text) && !phrased && (spaced(l.text) || !lettered && !slices.ContainsFunc(run, asWide))
+			return isWords(l.text) && strings.Trim(l.text, letters) != "" && !phrased && (spaced(l.text) || !worded && !slices.ContainsFunc(run, asWide))
 		}
 		from, to := 0, len(run)
 		for from < to && isProse(run[from]) {
@@ -154,8 +154,13 @@ func markProse(lines []line, sample []string) {
 	}
 }
 
-// isWords reports whether a line is mostly letters and digits, and has no wall at its start.
+// isWords reports whether a line is a number, or has more than lone letters.
 func isWords(text string) bool {
+	return isLettered(text) && lazy.Regexp(`\pL\pL|^\W*\d+\W*$`).MatchString(text)
+}
+
+// isLettered reports whether a line is mostly letters and digits, and has no wall at its start.
+func isLettered(text string) bool {
 	text = strings.Trim(text, " \t'\"")
 	if first, _ := utf8.DecodeRuneInString(text); first == '#' && (!strings.HasPrefix(text, "# ") || strings.Contains(text[1:], "#")) {
 		return false
@@ -205,7 +210,7 @@ type note struct {
 
 func notesIn(gap []line, kind role, boardBefore, boardAfter bool) (notes []note) {
 	isName := func(l line) bool {
-		return l.role == kind && (kind == title || isWords(l.text)) && (kind != prose || boardBefore || !strings.HasSuffix(l.text, "."))
+		return l.role == kind && (kind == title || isLettered(l.text)) && (kind != prose || boardBefore || !strings.HasSuffix(l.text, "."))
 	}
 	for first := 0; first < len(gap); first++ {
 		end := first

@@ -17,6 +17,7 @@ var packs = []struct{ name, sample, pack, want string }{
 	{"titles before", "#@#", "; 1|Title:one|#1#||Title: two||#2#|Author: me", "one=#1#, two=#2#"},
 	{"bare names", "#@#", "Made by hand.|Enjoy!||Level 1|#1#||2|  #2#", "Level 1=#1#, 2=  #2#"},
 	{"keys in rows", "#@#", "#a.b.A#|#abcde#||S..#|...G", "=#a.b.A#/#abcde#, =S..#/...G"},
+	{"no walls", "S #G", "Open field|S  | # |k G||GS|  #", "Open field=S  / # /k G, =GS/  #"},
 	{"letters", "AAB.", "Two jams.||aabc|.xxc||Hard one|AABC|DXXC", "=aabc/.xxc, Hard one=AABC/DXXC"},
 	{"words", "red blue", "Tubes to sort.||red blue|blue red||red red", "=red blue/blue red, =red red"},
 	{"rows like keys", "A: 1 2", "Title: one|A: 1|B: 2", "one=A: 1/B: 2"},
