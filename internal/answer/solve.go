@@ -130,7 +130,9 @@ func (s Settings) solution(ctx context.Context, p *puzzle.Instance, found solve.
 	}
 	switch {
 	case found.Verdict == solve.Impossible && found.Why != "":
-		return s.impossible(p, found.Why, found.Stats), nil
+		a = s.impossible(p, found.Why, found.Stats)
+		a.found.Why = found.Why
+		return a, nil
 	case found.Verdict == solve.Impossible:
 		return s.impossible(p, "no sequence of moves leads from "+anyStart(p)+" to "+theTarget(p), found.Stats), nil
 	case found.Verdict == solve.Stopped && found.All != nil && found.All.Solved:
@@ -221,7 +223,7 @@ func (a *Solution) Explain(ctx context.Context, p *puzzle.Instance, s Settings) 
 	if a.Status != Impossible || whyHopeless(p) != "" {
 		return
 	}
-	if len(p.Avoid) > 0 {
+	if len(p.Avoid) > 0 && a.found.Why == "" { // what analysis proves holds with no state avoided
 		a.findCut(ctx, p, s)
 	}
 	if hint := p.Suggest(ctx, s.ForSolve()); hint != nil {
@@ -229,9 +231,17 @@ func (a *Solution) Explain(ctx context.Context, p *puzzle.Instance, s Settings) 
 	}
 }
 
+// The search for a rule file's cut may see this many states, or so many for each that the answer took.
+const cutStates, cutShare = 1 << 22, 4
+
 func (a *Solution) findCut(ctx context.Context, p *puzzle.Instance, s Settings) {
 	s.Without |= p.Unproved &^ a.found.Stats.Assumes // the reason rests on no more than the answer does
-	cut := solve.FindCut(ctx, p, s.ForSolve())
+	options := s.ForSolve()
+	// Analysis may have spared the search a space that is far too large to go through.
+	if most := max(cutStates, cutShare*a.found.Stats.Seen); p.Script != nil && (options.MaxStates == 0 || options.MaxStates > most) {
+		options.MaxStates = most
+	}
+	cut := solve.FindCut(ctx, p, options)
 	if len(cut.Keys) == 0 {
 		return
 	}
