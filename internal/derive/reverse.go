@@ -23,7 +23,7 @@ type Record struct {
 // Reverse implements solve.Analyst.
 func (a *Analyst) Reverse(ctx context.Context, steps int64) (*kernel.Problem, *kernel.OneWayError) {
 	p, known := *a.given, a.record.proved.Load()
-	if !p.Reversible {
+	if !p.Reversible || p.Goal != nil { // the record has neither backward moves nor goals
 		a.reverse(ctx, steps)
 		return a.problem, a.oneWay
 	}

@@ -250,3 +250,24 @@ func TestOnlyShufflesWhosePathsSeldomMergeAreTreelike(t *testing.T) {
 		}
 	}
 }
+
+func TestEachQueryHasItsGoalsListedThoughThePromiseIsOnRecord(t *testing.T) {
+	tr := newTrial(t, `
+state(x = range(9))
+start(x = 0)
+goal(lambda s: s.x == 4)
+def step(s, by):
+    s.x = (s.x + by) % 9
+[move(str(by), step, by) for by in [1, -1]]
+reversible()
+`)
+	for range 2 {
+		p, err := tr.Pose(puzzle.Query{})
+		if err != nil {
+			tr.fail("%v", err)
+		}
+		if got, err := solve.One(t.Context(), p, solve.Options{Options: control.Options{Strategy: control.Bidirectional}}); err != nil || got.Cost != 4 {
+			tr.fail("%+v, %v", got, err)
+		}
+	}
+}
