@@ -4,6 +4,7 @@ import (
 	"context"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/fewest/fewest/internal/puzzle"
 	"github.com/fewest/fewest/internal/search/control"
@@ -50,6 +51,8 @@ func (r LevelResult) JSON() any {
 	}{r.Place, r.Solution}
 }
 
+const progressEvery = 200 * time.Millisecond
+
 // A PackJob is what to do with each level. Its Give and Progress are called one at a time.
 type PackJob struct {
 	Levels []puzzle.Level
@@ -68,11 +71,22 @@ func Each(ctx context.Context, job PackJob, s Settings) (err error) {
 		waiting     = map[int]LevelResult{}
 		given, done int
 	)
-	s.TakesDir, s.Progress = false, func(control.Stats) {
-		giving.Lock()
-		defer giving.Unlock()
-		job.Progress(done)
-	}
+	ticker, over := time.NewTicker(progressEvery), make(chan struct{})
+	defer func() { over <- struct{}{} }()
+	go func() {
+		defer ticker.Stop()
+		for {
+			select {
+			case <-over:
+				return
+			case <-ticker.C:
+				giving.Lock()
+				job.Progress(done)
+				giving.Unlock()
+			}
+		}
+	}()
+	s.TakesDir, s.Progress = false, nil
 	share, side := s, min(control.Cores(s.Workers), len(job.Levels))
 	share.Workers, share.MemoryLimit = control.Cores(s.Workers)/side, func() int64 { return s.MemoryLimit() / int64(side) }
 	tallies := make([]solve.Tally, side)
@@ -93,7 +107,6 @@ func Each(ctx context.Context, job PackJob, s Settings) (err error) {
 			err = job.Give(job.Levels[given], waiting[given])
 			delete(waiting, given)
 		}
-		job.Progress(done)
 		return err == nil
 	})
 	return err

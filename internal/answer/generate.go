@@ -16,7 +16,9 @@ import (
 	"github.com/fewest/fewest/internal/puzzle"
 	"github.com/fewest/fewest/internal/search/control"
 	"github.com/fewest/fewest/internal/search/halt"
+	"github.com/fewest/fewest/internal/search/kernel"
 	"github.com/fewest/fewest/internal/search/memory"
+	"github.com/fewest/fewest/internal/search/play"
 	"github.com/fewest/fewest/internal/solve"
 )
 
@@ -122,7 +124,11 @@ func (g *generator) fromPlay() {
 	if whyNoStart(g.instance) != "" {
 		return
 	}
-	audit, err := solve.Audit(g.ctx, g.instance, g.settings.ForSolve(), solve.AuditRequest{Hints: true})
+	p, simulator := g.instance, play.New(g.ctx, &g.instance.Problem)
+	if simulator.IsGoal(p.Starts) { // a solved puzzle is there to be scrambled
+		p = p.From(slices.Concat(p.Starts, simulator.Moves(kernel.FromStart, p.Starts).To))
+	}
+	audit, err := solve.Audit(g.ctx, p, g.settings.ForSolve(), solve.AuditRequest{Hints: true})
 	g.stats = audit.Stats
 	orHalt(cmp.Or(err, audit.Limit))
 	hints, dice := audit.Hints(g.ctx), rand.New(rand.NewPCG(g.Seed, 0))

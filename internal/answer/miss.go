@@ -20,7 +20,7 @@ type Miss struct {
 func (s Settings) nearestMiss(ctx context.Context, p *puzzle.Instance, audit *solve.AuditOutcome) (*Miss, error) {
 	var gauge puzzle.Gauge
 	if p.Gauge != nil {
-		gauge = p.Gauge()
+		gauge = p.Gauge(ctx, audit.Index.Len())
 	}
 	if gauge == nil || audit.Index.Len() == 0 {
 		return nil, nil

@@ -21,7 +21,8 @@ type unusedMoves struct {
 func newUnusedMoves(p *puzzle.Instance) *unusedMoves {
 	u := &unusedMoves{instance: p, left: map[string]bool{}}
 	for _, name := range p.MoveNames() {
-		if u.used = append(u.used, false); !p.Removed.Match(name) && !(p.Script != nil && p.Script.Chooses() && p.Removed.MatchAllChoices(name)) {
+		removed := p.Removed.Match(name) || p.Script != nil && p.Script.Chooses() && p.Removed.MatchAllChoices(name)
+		if u.used = append(u.used, false); !removed {
 			u.left[name] = true
 		}
 	}

@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -27,10 +26,9 @@ type packRun struct {
 	quiet    bool
 	expected answer.Expectations
 
-	pack    *catalog.Pack
-	table   *report.PackTable
-	told    sync.Map // levels are alike, and so are their notices
-	flushed time.Time
+	pack  *catalog.Pack
+	table *report.PackTable
+	told  sync.Map // levels are alike, and so are their notices
 }
 
 // takeEach gives a verb --each, and returns a run that is for use if that is given.
@@ -54,7 +52,7 @@ func (r *packRun) run(args []string, quiet bool, expected answer.Expectations) e
 			return fmt.Errorf("--%s is for one level, so it cannot go with --each", flag)
 		}
 	}
-	r.quiet, r.expected, r.flushed = quiet, expected, time.Now()
+	r.quiet, r.expected = quiet, expected
 	_, err := r.prepare(args, func(spec *puzzle.Spec) (_ *puzzle.Instance, err error) {
 		spec.Notify = func(message error) { r.tellOnce(Spell.Error(message)) }
 		r.pack, err = catalog.Each(spec, r.typed)
@@ -79,7 +77,7 @@ func (r *packRun) audits() bool { return r.cmd.Name() == "audit" }
 
 func (r *packRun) tellOnce(message string) {
 	if _, told := r.told.LoadOrStore(message, true); !told {
-		r.app.progress.notice(message)
+		r.progress.notice(message)
 	}
 }
 
@@ -87,6 +85,9 @@ func (r *packRun) ask(level int, s answer.Settings) (result answer.LevelResult, 
 	instance, err := r.pack.Pose(level, func(spec *puzzle.Spec) { spec.Workers, spec.Memory = s.Workers, s.Loaded })
 	switch {
 	case err != nil:
+		if why, isOwn := strings.CutPrefix(Spell.Error(err), "--set "+r.pack.Name+": "); isOwn {
+			err = errors.New(why)
+		}
 	case r.audits():
 		result.Audit, err = answer.Audit(r.ctx, instance, s)
 	default:
@@ -110,7 +111,7 @@ func (r *packRun) give(level puzzle.Level, result answer.LevelResult) (err error
 	switch r.finish(r.ctx, status); {
 	case status == answer.Failed:
 		r.exit = exitBadInput
-		r.app.progress.notice(name + reason)
+		r.progress.notice(name + reason)
 	case status == answer.Complete && !r.passes(result.Audit, r.expected, name):
 		r.exit = exitNo
 	}
@@ -134,9 +135,8 @@ func (r *packRun) give(level puzzle.Level, result answer.LevelResult) (err error
 
 // showProgress prints the rows so far, and under them the bar.
 func (r *packRun) showProgress(done int) {
-	if time.Since(r.flushed) >= screenInterval && r.out.Holds() {
-		r.flushed = time.Now()
+	if r.out.Holds() {
 		_ = r.flush() // a failure shows at the last one
 	}
-	r.app.progress.showBar(done, len(r.pack.Levels), "levels")
+	r.progress.showBar(done, len(r.pack.Levels), "levels")
 }

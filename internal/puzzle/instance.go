@@ -23,8 +23,8 @@ type Instance struct {
 
 	// Removed are the patterns of the moves that it does without.
 	Removed Globs
-	// Gauge, if not nil, returns a measure of how near a state is to a goal, or nil.
-	Gauge func() Gauge
+	// Gauge, if not nil, makes a measure of how near a state is to a goal.
+	Gauge GaugeMaker
 	// Asked is the query that it was posed for.
 	Asked Query
 	// Drafter, if not nil, makes starts, and there are none in the problem.

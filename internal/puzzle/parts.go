@@ -1,6 +1,7 @@
 package puzzle
 
 import (
+	"context"
 	"math"
 	"slices"
 )
@@ -14,12 +15,15 @@ type Field struct {
 // A Gauge counts the parts in which a state differs from the goal that is most like it.
 type Gauge func(key []uint64) int
 
+// A GaugeMaker returns the gauge for a level of so many states, or nil if there can be none.
+type GaugeMaker func(ctx context.Context, states int) Gauge
+
 // With more targets than this, measuring every state against each would take longer than an audit.
 const mostGauged = 256
 
 // GaugeBy returns a maker of the gauge for states that are rows of parts, such as a lock's symbols.
-func GaugeBy[Row ~[]Part, Part comparable](targets func() []Row, parts func(key []uint64) Row) func() Gauge {
-	return func() Gauge {
+func GaugeBy[Row ~[]Part, Part comparable](targets func() []Row, parts func(key []uint64) Row) GaugeMaker {
+	return func(context.Context, int) Gauge {
 		goals := targets()
 		if len(goals) == 0 || len(goals) > mostGauged {
 			return nil
@@ -41,7 +45,7 @@ func GaugeBy[Row ~[]Part, Part comparable](targets func() []Row, parts func(key 
 }
 
 // GaugeByLetters is GaugeBy for states that are words of one length.
-func (p *Instance) GaugeByLetters() func() Gauge {
+func (p *Instance) GaugeByLetters() GaugeMaker {
 	letters := func(key []uint64) []rune { return []rune(p.Format(key)) }
 	return GaugeBy(func() (words [][]rune) {
 		for target := range slices.Chunk(p.Targets, p.Width) {
