@@ -110,6 +110,8 @@ func (s *Set) Tune(frontier uint64, crowded bool) {
 		s.shards = new([shardCount]shard)
 		for i := range s.shards {
 			s.shards[i].table = table{budget: s.budget, width: s.width, used: shardBits}
+		}
+		for i := range s.shards { // only now, as each must be fit to be freed if the budget halts this
 			// The keys arrive in the order of their hashes, and would pile up in a growing table.
 			s.shards[i].reserve(int(count/shardCount) + addGroup)
 		}
