@@ -89,12 +89,24 @@ linters:
             - github.com/fewest/fewest/internal/builtin
             - github.com/fewest/fewest/internal/catalog
           deny: *upwards
+        puzzles:
+          files: ["${base-path}/puzzles/*.go", "!$test"]
+          list-mode: strict
+          allow:
+            - $gostd
+            - github.com/fewest/fewest$
+            - github.com/fewest/fewest/internal/answer
+            - github.com/fewest/fewest/internal/base
+            - github.com/fewest/fewest/internal/catalog
+            - github.com/fewest/fewest/internal/puzzle
+            - github.com/fewest/fewest/internal/search
         answers:
           files: ["**/internal/answer/**", "**/internal/report/**", "**/internal/draw/**", "**/internal/judge/**", "!$test"]
           list-mode: lax
           deny:
             - {pkg: github.com/fewest/fewest/internal/cli, desc: imports run down the layers}
             - {pkg: github.com/fewest/fewest/internal/web, desc: imports run down the layers}
+            - {pkg: github.com/fewest/fewest/puzzles, desc: imports run down the layers}
         engine:
           files: ["!**/internal/solve/**", "!**/internal/search/**", "!**/internal/builtin/**", "!$test"]
           list-mode: lax

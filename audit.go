@@ -9,7 +9,7 @@ import (
 )
 
 // An Audit judges a level. Play begins at the start and stops at a goal.
-type Audit[S comparable] struct {
+type Audit[S any] struct {
 	_ struct{}
 
 	Best  Result[S] // an optimal path; its Path is nil if there is none
@@ -32,11 +32,11 @@ type Audit[S comparable] struct {
 // A level with no solution is no error. After an error the audit has only
 // Stats, and Best if that was found first.
 func (sp Space[S]) Audit(ctx context.Context, start S, goal Goal[S], opt *Options) (Audit[S], error) {
-	q, options, err := sp.askInMemory(ctx, start, goal, opt)
+	q, options, err := sp.strict().forStrategy(opt).askInMemory(ctx, start, goal, opt)
 	if err != nil {
 		return Audit[S]{}, err
 	}
-	par, err := solve.Par(ctx, q, options, sp.Next == nil)
+	par, err := solve.Par(ctx, q, options, q.Next == nil)
 	best, err := q.result(par, err)
 	if err != nil && !errors.Is(err, ErrImpossible) {
 		return Audit[S]{Stats: best.Stats}, err

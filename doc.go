@@ -19,12 +19,18 @@
 //
 // The context is checked before any proof is claimed. A function that fails
 // should cancel it with a cause, which the search then returns. A panic in a
-// function reaches the caller.
+// function that was given a state comes back as a [PanicError].
 //
 // # States
 //
-// A state is any comparable value, and two states are the same if they are ==.
-// States made only of integers and booleans, in structs and arrays at will, are
-// the fastest. A slice cannot be part of a state, and a pointer is compared by
-// address: use an array or a string in their place.
+// Two states are the same if they are ==. States made only of integers and
+// booleans, in structs and arrays at will, are the fastest. For states that hold
+// slices or maps, or pointers that the moves make, give [Space.Key].
+//
+// # More
+//
+//   - [Game] has moves of your own type, and [Unit] costs that are float64.
+//   - [Goal.AlsoFrom] adds starts, and [Options] has the limits.
+//   - [Space.Verify] checks every promise, in your own tests.
+//   - [github.com/fewest/fewest/puzzles] opens rule files, graph files and the built-in puzzles.
 package fewest

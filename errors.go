@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/fewest/fewest/internal/search/codec"
 	"github.com/fewest/fewest/internal/search/control"
 	"github.com/fewest/fewest/internal/search/external"
 	"github.com/fewest/fewest/internal/search/kernel"
@@ -20,15 +21,22 @@ var ErrImpossible = errors.New("fewest: no goal can be reached")
 type LimitError struct {
 	_ struct{}
 
-	Limit string // the field of Options: "MaxCost", "MaxStates", "MaxMemory", or "Dir" for a full disk
+	Limit string // the field of Options: "MaxCost", "MaxMoves", "MaxStates", "MaxMemory", or "Dir" for a full disk
 	Bound int64  // as in Stats
 }
 
 func (e *LimitError) Error() string {
+	if e.Limit == "MaxMoves" && e.Bound == 0 {
+		return "fewest: gave up at MaxMoves"
+	}
 	return fmt.Sprintf("fewest: gave up at %s, having covered every cost below %d", e.Limit, e.Bound)
 }
 
-var errNoDir = errors.New("fewest: Dir is for Solve, SolveAll and Sweep")
+var (
+	errNoDir    = errors.New("fewest: Dir is for Solve, SolveAll and Sweep")
+	errMaxMoves = errors.New("fewest: with Moves alone, MaxMoves is for Solve, SolveAll and Sweep; if every move costs 1, give Next too")
+	errAllFree  = errors.New("fewest: these named moves have no Cost, so they are free and MaxCost does not limit them; use MaxMoves, or give each a Cost")
+)
 
 // errorOf words how a question ended. It compares with ==, because the cause of a
 // cancelled context may wrap an error of another search and must come back untouched.
@@ -38,23 +46,36 @@ func (q *query[S]) errorOf(end solve.Ending, err error) error {
 	limit := func(field string) error { return &LimitError{Limit: field, Bound: end.Stats.Bound} }
 	switch err = cmp.Or(err, end.Limit); err {
 	case nil:
-		if end.Verdict == solve.Impossible {
+		// A folder does not record whether an earlier call met the limit.
+		if end.Verdict == solve.Impossible && q.opt.MaxMoves > 0 && (q.noted()&metMaxMoves != 0 || q.opt.Dir != "") {
+			return &LimitError{Limit: "MaxMoves"}
+		} else if end.Verdict == solve.Impossible {
 			return ErrImpossible
 		}
 	case control.ErrMaxCost:
-		return limit("MaxCost")
+		return limit(q.costLimit)
 	case control.ErrMaxStates, visited.ErrTooMany:
 		return limit("MaxStates")
 	case memory.ErrFull:
 		return limit("MaxMemory")
 	case control.ErrDiskFull:
 		return limit("Dir")
+	case codec.ErrKeyTooLong:
+		return fmt.Errorf("fewest: %w for Dir, being far longer than the start's; pad every key to one length", err)
 	case solve.ErrMirrored:
 		return errors.New("fewest: the goal's test does not treat symmetric states alike")
 	case control.ErrUnsteady, control.ErrOverflow:
 		return fmt.Errorf("fewest: %w", err)
 	}
+	return q.explain(err, end.Stats)
+}
+
+//nolint:errorlint
+func (q *query[S]) explain(err error, spent control.Stats) error {
 	switch cause := err.(type) {
+	case panicked[S]:
+		cause.report.Path = q.wayTo(cause.report.State, spent)
+		return cause.report
 	case *kernel.OverestimateError:
 		return fmt.Errorf("fewest: at %v %w", q.classes.codec.Decode(nil, cause.Key)[0], err)
 	case *kernel.AsymmetryError:

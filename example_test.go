@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
+	"os"
 	"slices"
 
 	"github.com/fewest/fewest"
@@ -27,25 +29,40 @@ func ExampleSpace() {
 	// Output: [{0 0} {0 5} {3 2} {0 2} {2 0} {2 5} {3 4} {0 4}] <nil>
 }
 
-// A slice is not comparable, so it cannot be part of a state. An array can,
-// and assigning one copies it. For a length that varies, use a string.
-func ExampleSpace_slice() {
-	type stack [5]uint8
-	pancakes := fewest.Space[stack]{Next: func(dst []stack, s stack) []stack {
-		for k := 2; k <= len(s); k++ {
-			flipped := s
-			slices.Reverse(flipped[:k])
-			dst = append(dst, flipped)
-		}
-		return dst
-	}}
-	result, _ := pancakes.Solve(context.Background(), stack{2, 4, 1, 5, 3}, fewest.To(stack{1, 2, 3, 4, 5}), nil)
-	fmt.Println(result.Cost, "flips")
-	// Output: 5 flips
+// flip is the moves of a stack of pancakes. It copies the slice that it changes.
+func flip(dst [][]byte, stack []byte) [][]byte {
+	for k := 2; k <= len(stack); k++ {
+		flipped := slices.Clone(stack)
+		slices.Reverse(flipped[:k])
+		dst = append(dst, flipped)
+	}
+	return dst
+}
+
+// A state that holds slices, maps or pointers needs a Key.
+func ExampleSpace_key() {
+	pancakes := fewest.Space[[]byte]{Next: flip, Key: func(dst, stack []byte) []byte { return append(dst, stack...) }}
+	result, _ := pancakes.Solve(context.Background(), []byte{2, 4, 1, 3}, fewest.Where(slices.IsSorted[[]byte]), nil)
+	fmt.Println(result.Path)
+	// Output: [[2 4 1 3] [4 2 1 3] [3 1 2 4] [2 1 3 4] [1 2 3 4]]
+}
+
+// With FromKey too, such states can be kept on disk.
+func ExampleSpace_fromKey() {
+	dir, _ := os.MkdirTemp("", "pancakes")
+	defer os.RemoveAll(dir)
+	pancakes := fewest.Space[[]byte]{
+		Next:    flip,
+		Key:     func(dst, stack []byte) []byte { return append(dst, stack...) },
+		FromKey: func(key []byte) []byte { return key },
+	}
+	census, err := pancakes.Sweep(context.Background(), [][]byte{{1, 2, 3, 4, 5}}, nil, &fewest.Options{Dir: dir})
+	fmt.Println(census.Layers, err)
+	// Output: [1 4 12 35 48 20] <nil>
 }
 
 // Pointers are compared by address. That suits nodes which exist beforehand.
-// A Next that allocates each state would never see one twice: return values instead.
+// A Next that allocates each state needs a Key.
 func ExampleSpace_pointer() {
 	type room struct {
 		name  string
@@ -260,4 +277,141 @@ func ExampleSpace_Shortest() {
 	// 3 [1 2 4 8]
 	// 4 [1 2 3 4 8]
 	// 5 [1 2 3 6 7 8]
+}
+
+// Actions come back as the caller's own type, from any path.
+func ExampleGame() {
+	type step struct{ dx, dy int }
+	game := fewest.NewGame(
+		func(dst []step, _ point) []step { return append(dst, step{1, 2}, step{2, 1}) },
+		func(p point, s step) point { return point{p.x + s.dx, p.y + s.dy} },
+		nil)
+	all, _ := game.SolveAll(context.Background(), point{}, fewest.To(point{3, 3}), nil)
+	for path := range all.All() {
+		fmt.Println(game.Actions(path))
+	}
+	// Output:
+	// [{1 2} {2 1}] <nil>
+	// [{2 1} {1 2}] <nil>
+}
+
+// Stamps of 1, 7 and 10 pence, of which the largest is dear to lick.
+func ExampleNewGame() {
+	type stamp int
+	game := fewest.NewGame(
+		func(dst []stamp, _ int) []stamp { return append(dst, 1, 7, 10) },
+		func(paid int, s stamp) int { return paid + int(s) },
+		func(_ int, s stamp) int64 { return 1 + 3*int64(s/10) })
+	result, _ := game.Solve(context.Background(), 0, fewest.To(17), nil)
+	fmt.Println(result.Cost)
+	// Output: 5
+}
+
+func ExampleGame_Actions() {
+	game := fewest.NewGame(
+		func(dst []rune, _ string) []rune { return append(dst, 'a', 'b') },
+		func(word string, letter rune) string { return string(letter) + word },
+		nil)
+	table, _ := game.Distances(context.Background(), []string{""}, &fewest.Options{MaxMoves: 3})
+	letters, _ := game.Actions(table.Path("abb"))
+	fmt.Printf("%q\n", letters)
+	// Output: ['b' 'b' 'a']
+}
+
+// A route by distance, to the millimetre.
+func ExampleUnit() {
+	const mm = fewest.Unit(0.001)
+	metres := func(a, b point) float64 { return math.Hypot(float64(a.x-b.x), float64(a.y-b.y)) }
+	field := fewest.Space[point]{Moves: func(dst []fewest.Move[point], p point) []fewest.Move[point] {
+		for _, to := range []point{{p.x + 1, p.y}, {p.x, p.y + 1}, {p.x + 1, p.y + 1}} {
+			dst = append(dst, fewest.Move[point]{To: to, Cost: mm.Cost(metres(p, to))})
+		}
+		return dst
+	}}
+	gate := point{30, 10}
+	goal := fewest.To(gate).Guided(func(p point) int64 { return mm.Estimate(metres(p, gate)) })
+	result, _ := field.Solve(context.Background(), point{}, goal, nil)
+	fmt.Println(mm.Float(result.Cost))
+	// Output: 34.15
+}
+
+func ExampleUnit_Cost() {
+	const cent = fewest.Unit(0.01)
+	fmt.Println(cent.Cost(1.1), cent.Cost(0.1+0.2), cent.Cost(math.Pi))
+	// Output: 110 30 315
+}
+
+func ExampleUnit_Estimate() {
+	fmt.Println(fewest.Unit(0.01).Estimate(math.Pi))
+	// Output: 314
+}
+
+func ExampleUnit_Float() {
+	fmt.Println(fewest.Unit(0.01).Float(315))
+	// Output: 3.15
+}
+
+func ExampleGoal_AlsoFrom() {
+	result, _ := lockbox.Solve(context.Background(), 0, fewest.To(1234).AlsoFrom(300, 616), nil)
+	fmt.Println(result.Path)
+	// Output: [616 617 1234]
+}
+
+// A limit gives the table a radius.
+func ExampleTable_All() {
+	table, _ := lockbox.Distances(context.Background(), []int{3}, &fewest.Options{MaxMoves: 1})
+	for state, cost := range table.All() {
+		fmt.Println(state, "costs", cost)
+	}
+	// Output:
+	// 3 costs 0
+	// 4 costs 1
+	// 6 costs 1
+}
+
+func ExampleTable_Parent() {
+	table, _ := lockbox.Distances(context.Background(), []int{0}, nil)
+	fmt.Println(table.Parent(10))
+	fmt.Println(table.Parent(0))
+	// Output:
+	// 5 true
+	// 0 false
+}
+
+// The cheapest flights, with few enough changes.
+func ExampleOptions_maxMoves() {
+	fares := map[string][]fewest.Move[string]{
+		"Oslo":  {{To: "Paris", Cost: 40}, {To: "Rome", Cost: 200}},
+		"Paris": {{To: "Rome", Cost: 50}},
+	}
+	flights := fewest.Space[string]{Moves: func(dst []fewest.Move[string], from string) []fewest.Move[string] {
+		return append(dst, fares[from]...)
+	}}
+	for _, most := range []int{2, 1} {
+		result, _ := flights.Solve(context.Background(), "Oslo", fewest.To("Rome"), &fewest.Options{MaxMoves: most})
+		fmt.Println(result.Path, result.Cost)
+	}
+	// Output:
+	// [Oslo Paris Rome] 90
+	// [Oslo Rome] 200
+}
+
+func ExamplePanicError() {
+	careless := fewest.Space[int]{Next: func(dst []int, n int) []int { return append(dst, n-2, 60/n) }}
+	_, err := careless.Solve(context.Background(), 4, fewest.To(7), nil)
+	if panicked, ok := errors.AsType[*fewest.PanicError[int]](err); ok {
+		fmt.Println(panicked.Value, "after", panicked.Path)
+	}
+	// Output: runtime error: integer divide by zero after [4 2 0]
+}
+
+// In a test, write: if err := space.Verify(t.Context(), start, goal, nil); err != nil { t.Error(err) }
+func ExampleSpace_Verify() {
+	space := lockbox
+	space.Prev = func(dst []int, n int) []int { return append(dst, (n+9999)%10000) } // and no halving
+	goal := fewest.To(8).Guided(func(n int) int64 { return int64(max(8-n, 0)) })
+	fmt.Println(space.Verify(context.Background(), 0, goal, nil))
+	// Output:
+	// fewest: Prev: the move from 2 to 4, of cost 1, has no backward move
+	// fewest: the estimate: at 0 it is 8, but a goal can be reached for 4
 }

@@ -162,20 +162,19 @@ func TestAFailingFunctionIsNoDeadEnd(t *testing.T) {
 	}
 }
 
-func TestAPanicReachesTheCaller(t *testing.T) {
+func TestAPanicComesBackWithTheWayThere(t *testing.T) {
 	space := grid
 	space.Next = func(dst [][4]int16, s [4]int16) [][4]int16 {
-		if s[1] == 45 {
+		if s[1] == 25 {
 			panic("mine")
 		}
 		return grid.Next(dst, s)
 	}
-	defer func() {
-		if caught := recover(); caught != "mine" {
-			t.Errorf("recovered %v", caught)
-		}
-	}()
-	_, _ = space.Sweep(t.Context(), [][4]int16{{}}, nil, &fewest.Options{Workers: 4})
+	_, err := space.Sweep(t.Context(), [][4]int16{{}}, nil, &fewest.Options{Workers: 4})
+	if p, ok := errors.AsType[*fewest.PanicError[[4]int16]](err); !ok || p.Value != "mine" || len(p.Path) != 26 || p.Path[25] != p.State ||
+		!strings.Contains(string(p.Stack), "fewest_test.go") {
+		t.Errorf("got %v", err)
+	}
 }
 
 func TestFunctionsStayOnTheCallersGoroutine(t *testing.T) {

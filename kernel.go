@@ -2,6 +2,8 @@ package fewest
 
 import (
 	"fmt"
+	"math"
+	"reflect"
 	"slices"
 	"time"
 	"unsafe"
@@ -18,70 +20,95 @@ const (
 	checkEvery = 64
 	// A batch that takes this long is worth sharing, where the engine itself cannot.
 	slowBatch = 200 * time.Microsecond
+	// So many states that may hold pointers are expanded twice, to see whether their successors are ever the same.
+	doubtedStates = 16
+	// Scratch space begins with room for a thin layer.
+	firstStates = 16
 )
 
 // A lister is the caller's functions for one direction. Next wins if both are given.
-type lister[S comparable] struct {
+type lister[S any] struct {
 	next  func(dst []S, s S) []S
 	moves func(dst []Move[S], s S) []Move[S]
+	unit  bool // every move costs 1
 }
 
 func (l lister[S]) given() bool { return l.next != nil || l.moves != nil }
 
+// list returns the moves from s with the costs that a search gives them, where speed is no matter.
+func (l lister[S]) list(s S) (moves []Move[S]) {
+	e := expander[S]{lister: l}
+	e.add(s)
+	for i, to := range e.found {
+		if moves = append(moves, Move[S]{To: to, Cost: 1}); !l.unit {
+			moves[i].Cost = e.scratch[i].Cost
+		}
+	}
+	return moves
+}
+
 // An expander calls a lister, with scratch space for one goroutine.
-type expander[S comparable] struct {
+type expander[S any] struct {
 	lister[S]
 	scratch []Move[S]
 	found   []S
+	ends    []int    // of each state's successors in found
 	_       [64]byte // keeps goroutines out of one cache line
 }
+
+func (e *expander[S]) reset() { e.found, e.ends = e.found[:0], e.ends[:0] }
 
 // add appends the successors of states to e.found. The caller's function is
 // handed an empty slice, so that one which ignores or filters dst loses nothing.
 func (e *expander[S]) add(states ...S) {
-	found := e.found
-	for _, s := range states {
-		if e.next == nil {
-			e.scratch = e.moves(e.scratch[:0], s)
+	found, ends, at := e.found, e.ends, 0
+	defer blame(states, &at)
+	for ; at < len(states); at++ {
+		if room := found[len(found):]; e.next == nil {
+			e.scratch = e.moves(e.scratch[:0], states[at])
 			for i := range e.scratch {
 				found = append(found, e.scratch[i].To)
 			}
-			continue
-		}
-		room := found[len(found):]
-		if added := e.next(room, s); unsafe.SliceData(added) == unsafe.SliceData(room) && len(added) <= cap(room) {
+		} else if added := e.next(room, states[at]); unsafe.SliceData(added) == unsafe.SliceData(room) && len(added) <= cap(room) {
 			found = found[:len(found)+len(added)]
 		} else {
 			found = append(found, added...)
 		}
+		ends = append(ends, len(found))
 	}
-	e.found = found
+	e.found, e.ends = found, ends
 }
 
 // closures is the kernel of a Space.
-type closures[S comparable] struct {
+type closures[S any] struct {
 	*keyed[S]
 	expanders []expander[S] // more than one only where the engine runs a single worker
 	states    []S
 	slow      bool
+	doubts    int // how many more states to expand twice
 }
 
 func (s *keyed[S]) newKernel(along, against lister[S]) kernel.Kernel {
 	n := 1
 	if s.Concurrent && !s.problem.Concurrent {
-		n = control.Cores(s.workers)
+		n = control.Cores(s.q.opt.Workers)
 	}
-	k := &closures[S]{keyed: s, expanders: slices.Repeat([]expander[S]{{lister: along}}, n)}
+	k := &closures[S]{keyed: s, expanders: slices.Repeat([]expander[S]{{lister: along}}, n), states: make([]S, 0, firstStates)}
+	k.expanders[0].found, k.expanders[0].ends = make([]S, 0, 3*firstStates), make([]int, 0, firstStates)
+	if s.problem.Numbered && s.Key == nil && codec.ByAddress[S]() {
+		k.doubts = doubtedStates
+	}
 	if _, packs := s.codec.(codec.Packed[S]); packs && s.Size > 0 && s.Canon == nil && against.given() {
-		return &rankedClosures[S]{closures: k, parents: expander[S]{lister: against}}
+		return &rankedClosures[S]{closures: k, parents: expander[S]{lister: against}, same: s.equality()}
 	}
 	return k
 }
 
 func (k *closures[S]) Next(dst, keys []uint64) []uint64 {
-	k.states = k.codec.Decode(k.states[:0], keys)
+	k.decode(keys)
 	if len(k.expanders) == 1 {
-		return k.codec.Encode(dst, k.expand(&k.expanders[0], k.states))
+		k.expand(&k.expanders[0], k.states)
+		return k.encodeFound(dst, &k.expanders[0], keys)
 	}
 	began, parts := time.Now(), 1
 	if k.slow {
@@ -93,39 +120,68 @@ func (k *closures[S]) Next(dst, keys []uint64) []uint64 {
 	})
 	k.slow = time.Since(began)*time.Duration(parts) >= slowBatch
 	for i := range parts {
-		dst = k.codec.Encode(dst, k.expanders[i].found)
+		dst = k.encodeFound(dst, &k.expanders[i], keys[i*len(k.states)/parts:])
 	}
 	return dst
 }
 
-func (k *closures[S]) expand(e *expander[S], states []S) []S {
-	e.found = e.found[:0]
-	for few := range slices.Chunk(states, checkEvery) {
-		k.checkContext()
-		e.add(few...)
+func (k *closures[S]) decode(keys []uint64) {
+	k.states = k.codec.Decode(k.states[:0], keys)
+	for i := 0; k.doubts > 0 && i < len(k.states); i, k.doubts = i+1, k.doubts-1 {
+		k.checkAddresses(k.states[i])
 	}
-	return k.canonical(e.found)
 }
 
-func (k *closures[S]) canonical(states []S) []S {
-	if k.Canon != nil {
-		for i, s := range states {
-			states[i] = k.Canon(s)
+// checkAddresses halts if the moves from s make new pointers, which no search would meet twice.
+func (k *closures[S]) checkAddresses(s S) {
+	first, second := k.expanders[0].list(s), k.expanders[0].list(s)
+	for _, move := range first {
+		if !reflect.ValueOf(&move.To).Elem().Comparable() {
+			return // the codec will say so
 		}
 	}
-	return states
+	if len(first) > 0 && len(first) == len(second) && k.q.ctx.Err() == nil &&
+		slices.ContainsFunc(first, func(move Move[S]) bool { return !leadsTo(second, move.To, math.MaxInt64, k.equality()) }) {
+		halt.With(fmt.Errorf("fewest: the moves from %v make new pointers each time, and == compares those by address; give the Space a Key", s))
+	}
+}
+
+func (k *closures[S]) expand(e *expander[S], states []S) {
+	e.reset()
+	for few := range slices.Chunk(states, checkEvery) {
+		k.q.checkContext()
+		e.add(few...)
+	}
+	k.canonical(e.found)
+}
+
+// encodeFound appends the keys of the successors that e has found for sources.
+func (k *closures[S]) encodeFound(dst []uint64, e *expander[S], sources []uint64) []uint64 {
+	if k.numbers == nil {
+		return k.encode(dst, e.found)
+	}
+	defer k.blameCodec(e.found)
+	return k.numbers.EncodeMoves(dst, e.found, sources, e.ends)
+}
+
+// Parent implements kernel.Tracer.
+func (k *closures[S]) Parent(key uint64) (uint64, bool) {
+	if k.numbers == nil {
+		return 0, false
+	}
+	return k.numbers.Parent(key)
 }
 
 func (k *closures[S]) Edges(dst *kernel.Edges, keys []uint64) {
-	k.states = k.codec.Decode(k.states[:0], keys)
-	e := &k.expanders[0]
-	e.found = e.found[:0]
+	k.decode(keys)
+	e, met := &k.expanders[0], uint32(0)
+	e.reset()
 	for i, s := range k.states {
 		if i%checkEvery == 0 {
-			k.checkContext()
+			k.q.checkContext()
 		}
 		before := len(e.found)
-		e.add(s)
+		e.add(k.states[i : i+1]...)
 		for range len(e.found) - before {
 			dst.From = append(dst.From, int32(i))
 		}
@@ -133,19 +189,26 @@ func (k *closures[S]) Edges(dst *kernel.Edges, keys []uint64) {
 			continue
 		}
 		for _, move := range e.scratch {
-			if move.Cost < 0 {
+			switch dst.Cost = append(dst.Cost, move.Cost); {
+			case move.Cost > 0:
+				met |= metCost
+			case move.Cost < 0:
 				halt.With(fmt.Errorf("fewest: the move between %v and %v has a negative cost, %d", s, move.To, move.Cost))
+			case move.Name != "":
+				met |= metName
 			}
-			dst.Cost = append(dst.Cost, move.Cost)
 		}
 	}
-	dst.To = k.codec.Encode(dst.To, k.canonical(e.found))
+	k.q.note(met)
+	k.canonical(e.found)
+	dst.To = k.encodeFound(dst.To, e, keys)
 }
 
 // rankedClosures can also find a layer from below.
-type rankedClosures[S comparable] struct {
+type rankedClosures[S any] struct {
 	*closures[S]
 	parents expander[S]
+	same    func(a, b S) bool
 }
 
 // StepBottomUp gives the caller's functions states that no move has reached, so a
@@ -163,13 +226,13 @@ func (k *rankedClosures[S]) StepBottomUp(dst, ranks, frontier []uint64) (found [
 // hasParent confirms each parent with a forward move, since s may be a dead
 // end or no state at all, and the promises say nothing of those.
 func (k *rankedClosures[S]) hasParent(s S, frontier visited.Bitmap) bool {
-	k.parents.found = k.parents.found[:0]
+	k.parents.reset()
 	k.parents.add(s)
 	for _, parent := range k.parents.found {
 		if rank := k.Pack(parent); rank < k.Size && frontier.Has(rank) {
 			e := &k.expanders[0]
-			e.found = e.found[:0]
-			if e.add(k.Unpack(rank)); slices.Contains(e.found, s) {
+			e.reset()
+			if e.add(k.Unpack(rank)); slices.ContainsFunc(e.found, func(child S) bool { return k.same(child, s) }) {
 				return true
 			}
 		}

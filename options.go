@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/fewest/fewest/internal/search/control"
-	"github.com/fewest/fewest/internal/search/kernel"
 	"github.com/fewest/fewest/internal/search/memory"
 	"github.com/fewest/fewest/internal/solve"
 )
@@ -18,6 +17,11 @@ type Options struct {
 	// MaxCost stops the search once no solution can cost this much or less.
 	// In a sweep it is the last layer to visit.
 	MaxCost int64
+
+	// MaxMoves allows only solutions of this many moves or fewer, and is a radius for
+	// Sweep and Distances. With Moves alone it is for Solve, SolveAll and Sweep. They find
+	// the cheapest such solutions, and may store a state once for each number of moves.
+	MaxMoves int
 
 	// MaxStates stops the search once it has seen more states than this.
 	MaxStates uint64
@@ -35,7 +39,8 @@ type Options struct {
 	// Dir, if not empty, is a folder in which Solve, SolveAll and Sweep keep their
 	// layers, so that they can outgrow memory. A later call with the same space and
 	// starts goes on from what is there, whatever its goal, limits and workers.
-	// States must be made of integers and booleans, or have Pack and Unpack.
+	// States must be made of integers and booleans, or have Pack and Unpack, or Key and
+	// FromKey with no key longer than 64 bytes plus four times the longest start's.
 	// Such a search goes only forwards, and uses no estimate.
 	Dir string
 
@@ -55,7 +60,7 @@ type Strategy string
 // The strategies. All find an optimal path, though not always the same one.
 const (
 	Auto          Strategy = ""
-	BFS           Strategy = "bfs"           // needs Next, so that every move costs 1
+	BFS           Strategy = "bfs"           // counts moves: it needs Next, or Moves with no Cost, which then cost 1
 	Bidirectional Strategy = "bidirectional" // needs backward moves, and a goal made with To
 	AStar         Strategy = "astar"         // Dijkstra's search, unless the goal is Guided
 	IDAStar       Strategy = "ida"           // little memory, for deep problems with a good estimate
@@ -73,21 +78,18 @@ type Stats struct {
 	Engine   string // for people to read; the names may change
 }
 
-func (opt Options) forSolve() (solve.Options, error) {
-	if opt.MaxCost < 0 || opt.MaxMemory < 0 || opt.Workers < 0 {
-		return solve.Options{}, errors.New("fewest: MaxCost, MaxMemory and Workers cannot be negative")
+func (opt *Options) forSolve() (solve.Options, error) {
+	if opt.MaxCost < 0 || opt.MaxMoves < 0 || opt.MaxMemory < 0 || opt.Workers < 0 {
+		return solve.Options{}, errors.New("fewest: MaxCost, MaxMoves, MaxMemory and Workers cannot be negative")
 	}
-	converted := solve.Options{Dir: opt.Dir, Budget: func() *memory.Budget { return memory.Limited(opt.MaxMemory) }}
-	converted.Options = control.Options{
+	options := solve.Options{Dir: opt.Dir, Budget: func() *memory.Budget { return memory.Limited(opt.MaxMemory) }}
+	options.Options = control.Options{
 		MaxCost: opt.MaxCost, CostLimit: opt.MaxCost > 0, MaxStates: opt.MaxStates, Workers: opt.Workers, Strategy: control.Strategy(opt.Strategy),
 	}
-	if opt.Dir != "" {
-		converted.Without = kernel.OwnRanks // a folder cannot change its keys halfway
+	if progress := opt.Progress; progress != nil {
+		options.Progress = func(s control.Stats) { progress(statsOf(s)) }
 	}
-	if opt.Progress != nil {
-		converted.Progress = func(s control.Stats) { opt.Progress(statsOf(s)) }
-	}
-	return converted, nil
+	return options, nil
 }
 
 func statsOf(s control.Stats) Stats {

@@ -9,7 +9,7 @@ import (
 )
 
 // A Blockade is the fewest states that every solution passes through, with the proof.
-type Blockade[S comparable] struct {
+type Blockade[S any] struct {
 	_ struct{}
 
 	States []S   // none is the start or a goal
@@ -21,10 +21,12 @@ type Blockade[S comparable] struct {
 // sets the one nearest the start. It is empty if there is no solution already.
 // The error is [ErrImpossible] if a goal is at or next to the start.
 //
-// It stores no moves. It ignores costs, MaxCost, Strategy and Canon, and its
-// findings hold even if Reversible, Prev or the estimate is false.
+// It stores no moves. It ignores costs, MaxCost, MaxMoves, Strategy and Canon,
+// and its findings hold even if Reversible, Prev or the estimate is false.
 func (sp Space[S]) Block(ctx context.Context, start S, goal Goal[S], opt *Options) (Blockade[S], error) {
-	q, options, err := sp.askInMemory(ctx, start, goal, opt)
+	limits := *cmp.Or(opt, &Options{})
+	limits.MaxMoves = 0
+	q, options, err := sp.strict().askInMemory(ctx, start, goal, &limits)
 	if err != nil {
 		return Blockade[S]{}, err
 	}
@@ -42,12 +44,13 @@ func (sp Space[S]) Block(ctx context.Context, start S, goal Goal[S], opt *Option
 
 // Shortest returns the k cheapest paths that visit no state twice and pass through
 // no goal, cheapest first, or fewer if there are no more. Two paths are the same if
-// they pass through the same states. It ignores Strategy and Canon.
+// they pass through the same states. It ignores Strategy, Prev and Canon.
 //
 // The errors are those of Solve. A [*LimitError] comes with the paths that
 // were proved by then, and no other costs less than its Bound.
 func (sp Space[S]) Shortest(ctx context.Context, start S, goal Goal[S], k int, opt *Options) ([]Result[S], error) {
-	q, options, err := sp.askInMemory(ctx, start, goal, opt)
+	sp.Prev, sp.PrevMoves = nil, nil
+	q, options, err := sp.strict().askInMemory(ctx, start, goal, opt)
 	if options.Strategy = ""; k < 1 {
 		err = errors.New("fewest: Shortest needs a k of 1 or more")
 	}
@@ -68,9 +71,6 @@ func (sp Space[S]) Shortest(ctx context.Context, start S, goal Goal[S], k int, o
 
 // askInMemory is ask for the questions that have a goal and take no Dir.
 func (sp Space[S]) askInMemory(ctx context.Context, start S, goal Goal[S], opt *Options) (*query[S], solve.Options, error) {
-	q, options, err := sp.strict().ask(ctx, []S{start}, goal, opt)
-	if options.Dir != "" {
-		err = errNoDir
-	}
-	return q, options, cmp.Or(goal.check(), err)
+	q, options, err := sp.ask(ctx, goal.startsWith(start), goal, opt)
+	return q, options, cmp.Or(goal.check(), q.inMemory(), err)
 }

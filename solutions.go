@@ -12,7 +12,7 @@ import (
 
 // Solutions are all the optimal paths. Result holds the first.
 // Two paths are the same if they pass through the same states.
-type Solutions[S comparable] struct {
+type Solutions[S any] struct {
 	Result[S]
 
 	all   *solve.Solutions
@@ -22,11 +22,11 @@ type Solutions[S comparable] struct {
 // SolveAll is Solve for every optimal path. It finds them without listing them,
 // so there may be far more than could ever be listed. It ignores Canon.
 func (sp Space[S]) SolveAll(ctx context.Context, start S, goal Goal[S], opt *Options) (Solutions[S], error) {
-	q, options, err := sp.strict().ask(ctx, []S{start}, goal, opt)
+	q, options, err := sp.strict().forStrategy(opt).ask(ctx, goal.startsWith(start), goal, opt)
 	if err = cmp.Or(goal.check(), err); err != nil {
 		return Solutions[S]{}, err
 	}
-	found, err := solve.All(ctx, q, options)
+	found, err := q.find(solve.All, options)
 	result, err := q.result(found, err)
 	if err != nil {
 		return Solutions[S]{Result: result}, err

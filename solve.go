@@ -6,12 +6,14 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/fewest/fewest/internal/search/codec"
+	"github.com/fewest/fewest/internal/search/halt"
 	"github.com/fewest/fewest/internal/search/kernel"
 	"github.com/fewest/fewest/internal/solve"
 )
 
 // A Result is an optimal path. After an error it has only Stats.
-type Result[S comparable] struct {
+type Result[S any] struct {
 	_ struct{}
 
 	Path  []S       // from the start to a goal, both included
@@ -23,16 +25,19 @@ type Result[S comparable] struct {
 // Solve returns a path of least cost from start to goal.
 //
 // The error is [ErrImpossible] if there is none, a [*LimitError] at a limit,
-// and the context's cause if it was cancelled.
+// a [*PanicError] if a function panics, and the context's cause if it was cancelled.
 func (sp Space[S]) Solve(ctx context.Context, start S, goal Goal[S], opt *Options) (Result[S], error) {
-	q, options, err := sp.ask(ctx, []S{start}, goal, opt)
+	q, options, err := sp.forStrategy(opt).ask(ctx, goal.startsWith(start), goal, opt)
 	if err = cmp.Or(goal.check(), err); err != nil {
 		return Result[S]{}, err
 	}
 	if goal.estimate != nil && goal.test == nil && options.Dir == "" {
 		options.Without |= kernel.Symmetric // the estimate is for the listed states, not for their mirror images
 	}
-	return q.result(solve.One(ctx, q, options))
+	_, backward := q.listers()
+	oneSided := q.opt.Strategy == Auto && goal.estimate == nil && (goal.test != nil || !backward.given())
+	q.layered = q.Next != nil && options.Dir == "" && (oneSided || q.opt.Strategy == BFS)
+	return q.result(q.find(solve.One, options))
 }
 
 // result replays a path of keys as the caller's own moves.
@@ -41,31 +46,53 @@ func (q *query[S]) result(found solve.Outcome, err error) (Result[S], error) {
 	if err := q.errorOf(found.Ending, err); err != nil {
 		return failed, err
 	}
-	result := Result[S]{Path: []S{q.starts[0]}, Moves: []Move[S]{}, Cost: found.Cost, Stats: failed.Stats}
-	for i, to := range q.states.codec.Decode(nil, found.Path)[1:] {
-		move, err := q.moveBetween(result.Path[i], to)
-		if err = cmp.Or(context.Cause(q.ctx), err); err != nil {
-			return failed, err
-		}
-		result.Path, result.Moves = append(result.Path, move.To), append(result.Moves, move)
+	result := Result[S]{Cost: found.Cost, Stats: failed.Stats}
+	err = halt.Catch(func() {
+		result.Path = q.states.codec.Decode(make([]S, 0, len(found.Path)/q.states.problem.Width), found.Path)
+		result.Moves = q.replay(result.Path)
+	})
+	if err == nil && q.allFree() && int64(len(result.Moves)) > q.opt.MaxCost {
+		err = errAllFree
+	}
+	if err = cmp.Or(context.Cause(q.ctx), q.explain(err, found.Stats)); err != nil {
+		return failed, err
 	}
 	return result, nil
 }
 
-// moveBetween returns the cheapest move from one state to another, and of those the first.
-func (sp Space[S]) moveBetween(from, to S) (best Move[S], err error) {
-	var moves []Move[S]
-	if sp.Moves != nil {
-		moves = slices.DeleteFunc(slices.Clone(sp.Moves(nil, from)), func(move Move[S]) bool { return move.To != to })
+// replay returns the moves along a path, and puts in it the states as they made them. It may halt.
+func (q *query[S]) replay(path []S) []Move[S] {
+	same, moves, i := q.equality(), make([]Move[S], len(path)-1), 0
+	if at := slices.IndexFunc(q.starts, func(start S) bool { return same(start, path[0]) }); at >= 0 {
+		path[0] = q.starts[at]
 	}
-	switch {
-	case sp.Next == nil && len(moves) > 0:
-		return slices.MinFunc(moves, func(a, b Move[S]) int { return cmp.Compare(a.Cost, b.Cost) }), nil
-	case sp.Next == nil || !slices.Contains(sp.Next(nil, from), to):
-		return best, fmt.Errorf("fewest: no move leads from %v to %v; Pack, Unpack or Canon breaks its promise", from, to)
-	case len(moves) > 0:
-		best.Name = moves[0].Name
+	var next []S
+	var named []Move[S]
+	defer blame(path[:len(moves)], &i)
+	for ; i < len(moves); i++ {
+		q.checkContext()
+		from, to, best := path[i], path[i+1], &moves[i]
+		isTo := func(s S) bool { return same(s, to) }
+		if q.Moves != nil {
+			named = slices.DeleteFunc(codec.AppendTo(named[:0], q.Moves, from), func(move Move[S]) bool { return !isTo(move.To) })
+		}
+		if q.Next != nil {
+			next = codec.AppendTo(next[:0], q.Next, from)
+		}
+		switch at := slices.IndexFunc(next, isTo); {
+		case q.Next == nil && len(named) > 0: // the cheapest, and of those the first
+			*best = slices.MinFunc(named, func(a, b Move[S]) int { return cmp.Compare(a.Cost, b.Cost) })
+		case at < 0:
+			halt.With(fmt.Errorf("fewest: no move leads from %v to %v; Key, Pack, Unpack or Canon breaks its promise", from, to))
+		default:
+			if best.To, best.Cost = next[at], 1; len(named) > 0 {
+				best.Name = named[0].Name
+			}
+			if err := q.checkUnitCosts(from); err != nil {
+				halt.With(err)
+			}
+		}
+		path[i+1] = best.To
 	}
-	best.To, best.Cost = to, 1
-	return best, sp.checkUnitCosts(from)
+	return moves
 }

@@ -3,13 +3,16 @@ package fewest
 import (
 	"errors"
 	"fmt"
+	"reflect"
 
+	"github.com/fewest/fewest/internal/search/codec"
+	"github.com/fewest/fewest/internal/search/control"
 	"github.com/fewest/fewest/internal/search/halt"
 )
 
 // A Space says which moves can be made from each state. It needs Next or Moves.
-// Its functions must always give the same answer for the same state.
-type Space[S comparable] struct {
+// Its functions must always give the same answer for the same state, and never change a state.
+type Space[S any] struct {
 	_ struct{}
 
 	// Next appends to dst the states one move after s. Every move costs 1.
@@ -19,7 +22,17 @@ type Space[S comparable] struct {
 	// searched, every move costs 1, and Moves only names the path: a Cost above 1 is an error.
 	Moves func(dst []Move[S], s S) []Move[S]
 
+	// Key appends bytes that are the same just for states that are the same.
+	// It stands in for ==, so a state may then hold slices, maps and pointers.
+	Key func(dst []byte, s S) []byte
+
+	// FromKey undoes Key, so that only keys are stored. It may keep its argument.
+	// States with a Key need it for Options.Dir, and to gain much from Concurrent.
+	FromKey func(key []byte) S
+
 	// Prev appends every state one move before s. It allows a search from both ends.
+	// It is dropped if it is seen to leave one out, which is always noticed
+	// where a forward search takes up to 1,000 states. Past that, see [Space.Verify].
 	Prev func(dst []S, s S) []S
 
 	// PrevMoves is Prev with costs: each Move's To is the earlier state.
@@ -53,8 +66,9 @@ type Space[S comparable] struct {
 //
 // A move of cost 0 counts as a hair more than nothing: of the cheapest paths,
 // those with the fewest free moves are the optimal ones. So a space with names
-// and no costs gets the fewest moves. A negative cost is an error.
-type Move[S comparable] struct {
+// and no costs gets the fewest moves, at a Cost of 0. A negative cost is an error.
+// For costs that are float64 see [Unit], and for moves of your own type [Game].
+type Move[S any] struct {
 	_    struct{}
 	To   S
 	Cost int64
@@ -67,10 +81,41 @@ func (sp Space[S]) check() error {
 		return errors.New("fewest: the Space needs Next or Moves")
 	case (sp.Pack == nil) != (sp.Unpack == nil):
 		return errors.New("fewest: the Space needs both Pack and Unpack, or neither")
+	case sp.Key == nil && sp.FromKey != nil:
+		return errors.New("fewest: a Space with FromKey needs Key")
+	case sp.Key == nil && !reflect.TypeFor[S]().Comparable():
+		return codec.NeedsKey(reflect.TypeFor[S]())
 	case sp.Size > 0 && sp.Pack == nil:
 		return errors.New("fewest: a Space with a Size needs Pack and Unpack")
 	}
 	return nil
+}
+
+// equality returns a function, for one goroutine, that says whether two states are the same.
+func (sp Space[S]) equality() func(a, b S) bool { return codec.Equality(sp.Key) }
+
+func (sp Space[S]) listers() (forward, backward lister[S]) {
+	forward, backward = lister[S]{sp.Next, sp.Moves, sp.Next != nil}, lister[S]{sp.Prev, sp.PrevMoves, sp.Next != nil}
+	if sp.Next == nil {
+		backward.next = nil // it knows no costs
+	}
+	if sp.Reversible {
+		backward = forward
+	}
+	return forward, backward
+}
+
+// forStrategy lets BFS count the moves of a space that has Moves alone, so long as none has a Cost.
+func (sp Space[S]) forStrategy(opt *Options) Space[S] {
+	if opt != nil && opt.Strategy == BFS && sp.Next == nil && sp.Moves != nil {
+		sp.Next = converted(sp.Moves, func(_ S, move Move[S]) S {
+			if move.Cost != 0 {
+				halt.With(&control.StrategyError{Strategy: control.BFS, Why: "it counts moves, and these have costs; astar finds the least cost"})
+			}
+			return move.To
+		})
+	}
+	return sp
 }
 
 // withoutCanon also drops the packing, which may cover representatives only.

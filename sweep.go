@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"github.com/fewest/fewest/internal/search/halt"
+	"github.com/fewest/fewest/internal/search/kernel"
 	"github.com/fewest/fewest/internal/solve"
 )
 
@@ -28,6 +29,8 @@ func (sp Space[S]) Sweep(ctx context.Context, starts []S, visit func(depth int, 
 	if err != nil {
 		return Census{}, err
 	}
+	q.countMoves(&options)
+	options.Without, q.layered = options.Without&^kernel.Symmetric, options.Dir == ""
 	var (
 		visitor solve.Visitor
 		batch   []S

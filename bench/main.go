@@ -21,6 +21,7 @@ var groups = []group{
 	{"reach", reachColumns, reach},
 	{"rules", columns, rules},
 	{"core", columns, core},
+	{"keys", columns, keys},
 	{"cores", coreColumns, cores},
 	{"family", columns, family},
 	{"korf", columns, korf},

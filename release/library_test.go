@@ -35,7 +35,7 @@ type listed struct {
 
 func readModule(t *testing.T) *module {
 	m := &module{t: t, packages: map[string]listed{}, files: token.NewFileSet()}
-	for _, p := range list(t, "-export", "-deps", "..", "../internal/cli") {
+	for _, p := range list(t, "-export", "-deps", "..", "../puzzles", "../internal/cli") {
 		m.packages[p.ImportPath] = p
 	}
 	for _, p := range list(t, "-find", "../...") {
@@ -93,7 +93,8 @@ func constants(pkg *types.Package) map[string]*types.Const {
 	return all
 }
 
-func addLibrary(t *testing.T, facts *surface.Facts, scope *types.Scope) {
+// addLibrary adds a package's names, in lines that begin with heading.
+func addLibrary(t *testing.T, facts *surface.Facts, heading string, scope *types.Scope) {
 	var found surface.Facts
 	for _, name := range scope.Names() {
 		if !token.IsExported(name) {
@@ -114,8 +115,8 @@ func addLibrary(t *testing.T, facts *surface.Facts, scope *types.Scope) {
 		if strings.Contains(fact, "internal/") {
 			t.Errorf("the library shows an internal type: %s", fact)
 		}
+		*facts = append(*facts, heading+strings.TrimPrefix(fact, "go"))
 	}
-	*facts = append(*facts, found...)
 }
 
 func addType(facts *surface.Facts, object *types.TypeName) {
@@ -156,7 +157,7 @@ func spell(t types.Type) string {
 		if pkg.Path() == modulePath {
 			return ""
 		}
-		return pkg.Path()
+		return strings.TrimPrefix(pkg.Path(), modulePath+"/")
 	})
 }
 

@@ -60,7 +60,7 @@ func TestFormatsNameRealOptions(t *testing.T) {
 // each with the function that it is an argument of, if any.
 func eachString(t *testing.T, visit func(at token.Position, literal, callee string)) {
 	paths, _ := filepath.Glob("../*.go")
-	for _, root := range []string{"../internal", "../cluster/internal"} {
+	for _, root := range []string{"../internal", "../puzzles", "../cluster/internal"} {
 		err := filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
 			if err == nil && (entry.Name() == "node_modules" || entry.Name() == "testing") && entry.IsDir() {
 				return fs.SkipDir

@@ -32,7 +32,8 @@ var results = map[string]any{
 func TestSurface(t *testing.T) {
 	var facts surface.Facts
 	source := readModule(t)
-	addLibrary(t, &facts, source.check("").Scope())
+	addLibrary(t, &facts, "go", source.check("").Scope())
+	addLibrary(t, &facts, "go puzzles", source.check("/puzzles").Scope())
 	for _, path := range source.importable {
 		facts.Add("go package %s", path)
 	}

@@ -42,6 +42,8 @@ type Settings struct {
 	Loaded *memory.Budget
 	// Spell names the options in reasons.
 	Spell option.Speller
+	// Stopped, if not nil, is told of each limit as it is put into words.
+	Stopped func(limit error)
 	// Limit cuts every list of states.
 	Limit int
 	// Count asks how many optimal solutions there are, and List for up to Limit of them too.
@@ -160,6 +162,14 @@ var ErrTooLargeToLoad = option.Errorf("the puzzle itself does not fit in the mem
 
 // WhyStopped says which limit err stands for and what to try, or "" if it is no limit.
 func (s Settings) WhyStopped(err error) string {
+	reason := s.wordLimit(err)
+	if reason != "" && s.Stopped != nil {
+		s.Stopped(err)
+	}
+	return reason
+}
+
+func (s Settings) wordLimit(err error) string {
 	switch timeout, isTimeout := errors.AsType[Timeout](err); {
 	case isTimeout:
 		return s.Spell.Sprintf("%v; allow more time to go further", timeout)

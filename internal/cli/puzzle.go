@@ -36,7 +36,7 @@ func (a *app) takePuzzle(cmd *cobra.Command) question {
 					settings[f.Name] = append(settings[f.Name], value) // as text, for the puzzle to read
 					return nil
 				}
-				if strings.Contains(f.Usage, "`") {
+				if !f.IsSwitch() {
 					set.Func(f.Name, Spell.Names(f.Usage), note)
 				} else {
 					set.BoolFunc(f.Name, Spell.Names(f.Usage), trueOrFalse(note))

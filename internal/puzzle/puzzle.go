@@ -6,6 +6,7 @@ package puzzle
 
 import (
 	"errors"
+	"strings"
 
 	"github.com/fewest/fewest/internal/base/option"
 )
@@ -24,6 +25,9 @@ type Kind struct {
 type Flag struct {
 	Name, Usage string
 }
+
+// IsSwitch reports whether the flag takes no value.
+func (f Flag) IsSwitch() bool { return !strings.Contains(f.Usage, "`") }
 
 // A Puzzle is loaded once and answers any number of queries, one at a time.
 type Puzzle interface {

@@ -172,7 +172,7 @@ func (q *query) classify(a *attempt, err error) (kernel.Assumptions, error) {
 	}
 	switch failure, isFailure := errors.AsType[*kernel.Failure](err); {
 	case err == nil || q.ctx.Err() != nil:
-	case errors.Is(err, codec.ErrNotOwnRank):
+	case errors.Is(err, codec.ErrNotOwnRank) || errors.Is(err, codec.ErrKeyTooLong):
 		refuted = kernel.OwnRanks
 	case errors.Is(err, ErrMirrored) && q.opt.Forgiven&kernel.Symmetric != 0:
 		refuted = kernel.Symmetric

@@ -13,7 +13,7 @@ import (
 )
 
 // A Codec gives equal states equal keys, and others different ones.
-type Codec[S comparable] interface {
+type Codec[S any] interface {
 	// Describe fills in what space says of keys. It clears Concurrent if the
 	// codec is for one goroutine only.
 	Describe(space *kernel.Space)
@@ -24,19 +24,20 @@ type Codec[S comparable] interface {
 	Lookup(state S) ([]uint64, bool)
 }
 
-// For returns the fastest codec that needs no help from the caller.
-func For[S comparable](budget *memory.Budget) Codec[S] {
+// For returns the fastest codec that needs no help from the caller. An S must be comparable.
+func For[S any](budget *memory.Budget) Codec[S] {
 	if mask, ok := maskOf(reflect.TypeFor[S]()); ok {
 		return newPlain[S](mask)
 	}
-	return interned[S]{visited.NewInterner(budget, weigher[S]())}
+	return interned[S]{visited.NewInterner(budget, hasher[S](), weigher[S]())}
 }
 
 // Packed uses the caller's own functions. Size, if not 0, bounds what Pack returns.
-type Packed[S comparable] struct {
+type Packed[S any] struct {
 	Pack   func(S) uint64
 	Unpack func(uint64) S
 	Size   uint64
+	Key    func(dst []byte, s S) []byte // nil if == compares states
 }
 
 // Describe implements Codec.
@@ -68,11 +69,25 @@ func (c Packed[S]) Decode(dst []S, keys []uint64) []S {
 // Lookup implements Codec.
 func (c Packed[S]) Lookup(state S) ([]uint64, bool) {
 	key := c.Pack(state)
-	return []uint64{key}, key <= c.Size-1 && c.Unpack(key) == state
+	return []uint64{key}, key <= c.Size-1 && Equality(c.Key)(c.Unpack(key), state)
+}
+
+// Equality returns a function, for one goroutine, that compares states by their keys, or with no key by ==.
+func Equality[S any](key func(dst []byte, s S) []byte) func(a, b S) bool {
+	if key == nil {
+		return func(a, b S) bool { return any(a) == any(b) }
+	}
+	text := make([]byte, 0, 64)
+	return func(a, b S) bool {
+		text = AppendTo(text[:0], key, a)
+		n := len(text)
+		text = AppendTo(text, key, b)
+		return string(text[:n]) == string(text[n:])
+	}
 }
 
 // interned numbers the states that cannot be copied as bytes.
-type interned[S comparable] struct{ numbers *visited.Interner[S] }
+type interned[S any] struct{ numbers *visited.Interner[S] }
 
 func (interned[S]) Describe(space *kernel.Space) {
 	// Numbers break ties, so they must be given out in one fixed order.
@@ -89,6 +104,7 @@ func (c interned[S]) Decode(dst []S, keys []uint64) []S {
 }
 
 func (c interned[S]) Lookup(state S) ([]uint64, bool) {
-	number, ok := c.numbers.Find(state)
+	number, ok := uint64(0), false
+	_ = halt.Catch(func() { number, ok = c.numbers.Find(state) }) // at one that == cannot compare
 	return []uint64{number}, ok
 }

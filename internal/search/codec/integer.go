@@ -31,7 +31,7 @@ func (c Packed[S]) OwnRank(samples []S) (Codec[S], bool) {
 	return ownRank[S]{newPlain[S](mask), c.Size}, true
 }
 
-type ownRank[S comparable] struct {
+type ownRank[S any] struct {
 	plain[S]
 	size uint64
 }
@@ -57,7 +57,7 @@ func (c ownRank[S]) Lookup(state S) ([]uint64, bool) {
 	return []uint64{bitsOf(state)}, bitsOf(state) <= c.size-1
 }
 
-func bitsOf[S comparable](state S) (bits uint64) {
+func bitsOf[S any](state S) (bits uint64) {
 	*(*S)(unsafe.Pointer(&bits)) = state
 	return bits
 }

@@ -10,12 +10,12 @@ import (
 
 // plain uses a state's own bytes as its key. That suits states made only of
 // integers and booleans, which are equal just when their bytes are, padding aside.
-type plain[S comparable] struct {
+type plain[S any] struct {
 	mask  []uint64 // the bits that == looks at
 	exact bool     // a batch of states already is a batch of keys
 }
 
-func newPlain[S comparable](mask []uint64) plain[S] {
+func newPlain[S any](mask []uint64) plain[S] {
 	var state S
 	exact := int(unsafe.Sizeof(state)) == 8*len(mask) &&
 		!slices.ContainsFunc(mask, func(word uint64) bool { return word != ^uint64(0) })

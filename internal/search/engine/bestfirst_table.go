@@ -1,7 +1,9 @@
 package engine
 
 import (
+	"cmp"
 	"context"
+	"slices"
 
 	"github.com/fewest/fewest/internal/search/control"
 	"github.com/fewest/fewest/internal/search/halt"
@@ -101,8 +103,7 @@ func (t *Table) cheapest(keys []uint64) int32 {
 			continue
 		}
 		p := t.bestFirst.nodes.pathCost(state)
-		if p != unreached && !t.settled.Less(p) && !t.search.PastMaxCost(p.Bound()) &&
-			(best < 0 || p.Less(t.bestFirst.nodes.pathCost(best))) {
+		if t.isFinal(p) && (best < 0 || p.Less(t.bestFirst.nodes.pathCost(best))) {
 			best = state
 		}
 	}
@@ -142,4 +143,36 @@ func (t *Table) Path(key []uint64) []uint64 {
 		return t.search.reversed(t.bestFirst.pathBack(state))
 	}
 	return nil
+}
+
+// Parent returns the state before one on its Path, if the table has it and it is no start.
+func (t *Table) Parent(key []uint64) []uint64 {
+	if state := t.cheapest(key); state >= 0 && t.bestFirst.nodes.parent(state) >= 0 {
+		return t.bestFirst.nodes.Key(t.bestFirst.nodes.parent(state))
+	}
+	return nil
+}
+
+// Numbers lists the states that have a Cost, cheapest first.
+func (t *Table) Numbers() (states []int32) {
+	if t.bestFirst == nil {
+		return nil
+	}
+	nodes := &t.bestFirst.nodes
+	for state := range int32(nodes.Len()) {
+		if p := nodes.pathCost(state); t.isFinal(p) && p.Cost < kernel.TooMuch {
+			states = append(states, state)
+		}
+	}
+	slices.SortFunc(states, func(a, b int32) int { return cmp.Or(nodes.pathCost(a).Compare(nodes.pathCost(b)), cmp.Compare(a, b)) })
+	return states
+}
+
+// At returns the key and the path cost of one of Numbers.
+func (t *Table) At(state int32) ([]uint64, kernel.PathCost) {
+	return t.bestFirst.nodes.Key(state), t.bestFirst.nodes.pathCost(state)
+}
+
+func (t *Table) isFinal(p kernel.PathCost) bool {
+	return p != unreached && !t.settled.Less(p) && !t.search.PastMaxCost(p.Bound())
 }

@@ -20,7 +20,9 @@ func layeredBFS(s *search) ([]uint64, int64) {
 	// A replay would prove nothing of moves that have each been made.
 	wantsPath := !s.CostOnly || s.mayInfer()
 	b, goals := s.newBFS(kernel.FromStart, wantsPath), s.goals()
-	b.walksBack = !s.CostOnly && s.Predecessors() == nil
+	if b.walksBack = !s.CostOnly && s.Predecessors() == nil; s.Numbered {
+		s.lead().batch = s.capBatch(firstChunk) // so that the first layers are thin
+	}
 	if start := b.leastInFrontier(goals); start != nil {
 		return start, 0
 	}
@@ -40,7 +42,11 @@ func layeredBFS(s *search) ([]uint64, int64) {
 			return nil, s.Bound
 		default:
 			parent, goal := move()
-			return s.replay(append(b.pathTo(parent), goal...)), s.Bound
+			path := append(b.pathTo(parent), goal...)
+			if !s.Numbered { // a numbered state has been reached by a move
+				path = s.replay(path)
+			}
+			return path, s.Bound
 		}
 	}
 }
@@ -124,6 +130,9 @@ func (b *bfs) seek(wanted test) (move func() (from, to []uint64)) {
 		halt.With(control.ErrImpossible)
 	case limit == nil:
 		return func() (from, to []uint64) {
+			if from = b.traced(b.hit); from != nil {
+				return from, []uint64{b.hit}
+			}
 			if from, to = b.firstMove(b.frontier(), wanted); to == nil {
 				halt.With(control.ErrUnsteady)
 			}

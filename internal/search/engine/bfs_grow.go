@@ -43,6 +43,9 @@ type bfs struct {
 	topDown  bool                 // the kernel has declined to find layers bottom-up
 
 	pacer
+
+	hit uint64 // in a Numbered space, the first new state that passed the test
+
 	walksBack bool  // a path will be wanted, and only forward moves can find it
 	sketched  int64 // states
 	scout     scout
@@ -177,8 +180,13 @@ func (b *bfs) admit(w *worker, fresh []uint64, stop test, list *Layer) bool {
 		return true
 	}
 	b.See(uint64(len(fresh) / b.Width))
-	if stop != nil && len(stop.pass(w, fresh)) > 0 {
-		return false
+	if stop != nil {
+		if hits := stop.pass(w, fresh); len(hits) > 0 {
+			if b.Numbered { // and so with one worker
+				b.hit = hits[0]
+			}
+			return false
+		}
 	}
 	list.add(fresh)
 	return true

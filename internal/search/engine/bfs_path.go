@@ -45,6 +45,9 @@ func (b *bfs) parent(l *Layer, child []uint64) []uint64 {
 		})
 		return parent
 	}
+	if parent := b.traced(child[0]); parent != nil {
+		return parent
+	}
 	if b.Predecessors() != nil {
 		// The backward moves are only a shortcut here, so a wrong one is not trusted.
 		parent := b.least(l.members(b.lead().successors(b.side.Other(), child)))
@@ -59,6 +62,17 @@ func (b *bfs) parent(l *Layer, child []uint64) []uint64 {
 		halt.With(control.ErrUnsteady)
 	}
 	return parent
+}
+
+// traced returns the first state that had a move to child, if the kernel knows.
+// A layer is expanded in the order of its numbers, so that is the smallest.
+func (b *bfs) traced(child uint64) []uint64 {
+	if tracer, ok := b.lead().kernel(b.side).(kernel.Tracer); ok {
+		if parent, known := tracer.Parent(child); known {
+			return []uint64{parent}
+		}
+	}
+	return nil
 }
 
 // firstMove returns the smallest state in l with a move to a wanted state that

@@ -10,6 +10,13 @@ type signal struct{ err error }
 // With unwinds to the nearest Catch, which returns err.
 func With(err error) { panic(signal{err}) }
 
+// Resume goes on unwinding, if what recover caught is a halt.
+func Resume(caught any) {
+	if _, isHalt := caught.(signal); isHalt {
+		panic(caught)
+	}
+}
+
 // Catch runs f and returns the error that f halted with, if any.
 // Every other panic passes through.
 func Catch(f func()) (err error) {

@@ -11,7 +11,7 @@ const (
 	Admissible                         // the heuristic is never too high
 	Symmetric                          // the states of a class behave alike
 	Infallible                         // no rule fails on a state that the search meets
-	OwnRanks                           // integer states are their own ranks
+	OwnRanks                           // integer states are their own ranks, or the caller's keys are as short as the starts'
 )
 
 // A OneWayError reports a step that can be made from one side of a problem, and not at that cost from the other.

@@ -47,6 +47,11 @@ type ExplicitGraph interface {
 	Links(from, to uint64) bool
 }
 
+// A Tracer is a kernel of a Numbered space that may know which key first had a move to another.
+type Tracer interface {
+	Parent(key uint64) (uint64, bool)
+}
+
 // NextFunc is a Kernel that is only a function.
 type NextFunc func(dst, keys []uint64) []uint64
 

@@ -1,6 +1,7 @@
 package visited
 
 import (
+	"hash/maphash"
 	"slices"
 	"testing"
 
@@ -72,8 +73,10 @@ func TestSortFromRenumbersOnlyTheTail(t *testing.T) {
 	wantSame(t, "Find", index.Find(nil, keys), plain.find(keys))
 }
 
+func hashOf[S comparable](value *S) uint64 { return maphash.Comparable(Seed, *value) }
+
 func TestInternerAgreesWithAMap(t *testing.T) {
-	random, interner, plain := seeded(), NewInterner[string](memory.Limited(0), nil), newPlainSet(1)
+	random, interner, plain := seeded(), NewInterner(memory.Limited(0), hashOf[string], nil), newPlainSet(1)
 	for n := 1; n <= max(cachedWords, 2*pageValues); n *= 2 {
 		keys := randomKeys(random, kernel.Space{Width: 1, Size: 50_000}, n)
 		var values []string
@@ -100,5 +103,29 @@ func TestInternerPartsValuesThatShareAHash(t *testing.T) {
 	for i := range values {
 		values[i] = uint64(i)
 	}
-	wantSame(t, "Add", NewInterner[uint64](memory.Limited(0), nil).Add(nil, values), values)
+	wantSame(t, "Add", NewInterner(memory.Limited(0), hashOf[uint64], nil).Add(nil, values), values)
+}
+
+func TestStringsAgreeWithAMap(t *testing.T) {
+	random, set, plain := seeded(), NewStrings(memory.Limited(0)), map[string]uint64{}
+	for n := 0; n <= 4*cachedWords; n = 2*n + 1 {
+		text, ends, want := []byte(nil), []int{0}, []uint64(nil)
+		for range n {
+			s := []byte{byte(random.Uint32()), byte(random.Uint32()), 0}
+			if s = s[:2]; n > pageValues { // the first page has one length
+				s = s[:random.IntN(4)]
+			}
+			if _, known := plain[string(s)]; !known {
+				plain[string(s)] = uint64(len(plain))
+			}
+			text, ends, want = append(text, s...), append(ends, len(text)+len(s)), append(want, plain[string(s)])
+		}
+		wantSame(t, "Add", set.Add(nil, text, ends), want)
+	}
+	for s, want := range plain {
+		_, strange := set.Find([]byte(s + "four"))
+		if got, ok := set.Find([]byte(s)); !ok || strange || got != want || string(set.At(got)) != s {
+			t.Fatalf("Find(%q) = %d, %v; want %d", s, got, ok, want)
+		}
+	}
 }

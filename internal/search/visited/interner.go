@@ -13,11 +13,14 @@ const (
 	pageValues = 1 << pageBits
 )
 
-// An Interner is an Index of any comparable values: their numbers serve as keys.
-type Interner[S comparable] struct {
+// Seed is for the hashes of values that are numbered. No number depends on it.
+var Seed = maphash.MakeSeed()
+
+// An Interner is an Index of any values that == can compare: their numbers serve as keys.
+type Interner[S any] struct {
 	budget *memory.Budget
+	hash   func(*S) uint64
 	weigh  func(*S) int64
-	seed   maphash.Seed
 	pages  [][]S // pages, so that growing copies nothing
 	count  int
 	slots  []uint64 // as in Index
@@ -28,8 +31,8 @@ type Interner[S comparable] struct {
 
 // NewInterner returns an empty interner. Weigh, if not nil, says how many bytes
 // a value keeps alive beyond its own.
-func NewInterner[S comparable](budget *memory.Budget, weigh func(*S) int64) *Interner[S] {
-	return &Interner[S]{budget: budget, weigh: weigh, seed: maphash.MakeSeed()}
+func NewInterner[S any](budget *memory.Budget, hash func(*S) uint64, weigh func(*S) int64) *Interner[S] {
+	return &Interner[S]{budget: budget, hash: hash, weigh: weigh}
 }
 
 // Value returns the value with a number.
@@ -39,8 +42,8 @@ func (x *Interner[S]) Value(number uint64) S { return x.pages[number>>pageBits][
 func (x *Interner[S]) Add(dst []uint64, values []S) []uint64 {
 	x.reserve(len(values))
 	x.hashes, x.homes = x.hashes[:0], x.homes[:0]
-	for _, value := range values {
-		hash := maphash.Comparable(x.seed, value) & highHalf
+	for i := range values {
+		hash := x.hash(&values[i]) & highHalf
 		x.hashes = append(x.hashes, hash)
 		x.homes = append(x.homes, scale(hash, len(x.slots)))
 	}
@@ -63,7 +66,7 @@ func (x *Interner[S]) Find(value S) (uint64, bool) {
 	if x.count == 0 {
 		return 0, false
 	}
-	hash := maphash.Comparable(x.seed, value) & highHalf
+	hash := x.hash(&value) & highHalf
 	slot := x.slots[x.probe(value, hash, scale(hash, len(x.slots)))]
 	return slot&^highHalf - 1, slot != 0
 }
@@ -71,7 +74,7 @@ func (x *Interner[S]) Find(value S) (uint64, bool) {
 func (x *Interner[S]) probe(value S, hash uint64, at int) int {
 	for {
 		slot := x.slots[at]
-		if slot == 0 || slot&highHalf == hash && x.Value(slot&^highHalf-1) == value {
+		if slot == 0 || slot&highHalf == hash && any(x.Value(slot&^highHalf-1)) == any(value) {
 			return at
 		}
 		if at++; at == len(x.slots) {

@@ -1,0 +1,10 @@
+package main
+
+// keys races states that hold a slice against a map with string keys.
+func keys(b *bench) {
+	key, usual := b.measure("crates", "large", "key"), b.measure("crates", "large", "map")
+	b.race("Sokoban with a `Key`, against a map with the same keys", key, usual)
+	b.race("Against a map with keys from `fmt`", key, b.measure("crates", "large", "printed"))
+	b.race("With `FromKey` and `Concurrent`, against the first map", b.measure("crates", "large", "concurrent"), usual)
+	b.race("20,000 solves of under 100 states", b.measure("crates", "small", "key"), b.measure("crates", "small", "map"))
+}

@@ -1,0 +1,154 @@
+package fewest_test
+
+import (
+	"errors"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/fewest/fewest"
+	"github.com/fewest/fewest/internal/testing/testgraph"
+)
+
+func TestMaxMovesAndSeveralStartsAgainstBellmanFord(t *testing.T) {
+	for seed := range uint64(300) {
+		random := rand.New(rand.NewPCG(seed, 3))
+		g, most := testgraph.Small(random, 5), 1+random.IntN(4)
+		game := fewest.NewGame(
+			func(dst []testgraph.Edge, n int) []testgraph.Edge { return append(dst, g.Out[n]...) },
+			func(_ int, e testgraph.Edge) int { return e.To },
+			func(_ int, e testgraph.Edge) int64 { return e.Cost })
+		other, want := random.IntN(len(g.Out)), int64(math.MaxInt64)
+		costs := map[int]int64{g.Start: 0, other: 0}
+		for range most + 1 {
+			next := map[int]int64{}
+			for n, cost := range costs {
+				if slices.Contains(g.Targets, n) {
+					want = min(want, cost)
+				}
+				for _, e := range g.Out[n] {
+					if known, ok := next[e.To]; !ok || cost+e.Cost < known {
+						next[e.To] = cost + e.Cost
+					}
+				}
+			}
+			costs = next
+		}
+		goal := fewest.To(g.Targets...).AlsoFrom(other)
+		result, err := game.Solve(t.Context(), g.Start, goal, &fewest.Options{MaxMoves: most})
+		actions, _ := game.Actions(result.Path)
+		sum := int64(0)
+		for _, e := range actions {
+			sum += e.Cost
+		}
+		_, unlimited := game.Solve(t.Context(), g.Start, goal, nil)
+		limit, limited := errors.AsType[*fewest.LimitError](err)
+		if want < math.MaxInt64 && (err != nil || result.Cost != want || sum != want || len(actions) > most) ||
+			want == math.MaxInt64 && !(limited && limit.Limit == "MaxMoves") && (err == nil || !errors.Is(unlimited, err)) {
+			t.Fatalf("seed %d: %v by %v, %v; want a cost of %d", seed, result.Path, actions, err, want)
+		}
+	}
+}
+
+func TestAStartGivenTwiceCountsOnce(t *testing.T) {
+	goal := fewest.To(point{1, 1}).AlsoFrom(point{}, point{-1, 1})
+	for _, opt := range []*fewest.Options{nil, {Dir: t.TempDir()}} {
+		if all, err := streets.SolveAll(t.Context(), point{}, goal, opt); err != nil || all.Count().Int64() != 3 {
+			t.Errorf("counted %v, %v", all.Count(), err)
+		}
+	}
+}
+
+func TestNamedMovesWithNoCostAreNoTrap(t *testing.T) {
+	space := fewest.Space[int]{Moves: func(dst []fewest.Move[int], n int) []fewest.Move[int] {
+		return append(dst, fewest.Move[int]{To: min(n+1, 9), Name: "on"})
+	}}
+	_, solving := space.Solve(t.Context(), 0, fewest.To(9), &fewest.Options{MaxCost: 3})
+	_, tabling := space.Distances(t.Context(), []int{0}, &fewest.Options{MaxCost: 3})
+	for _, err := range []error{solving, tabling} {
+		if err == nil || !strings.Contains(err.Error(), "use MaxMoves") {
+			t.Errorf("got %v", err)
+		}
+	}
+	if result, err := space.Solve(t.Context(), 0, fewest.To(9), &fewest.Options{Strategy: fewest.BFS}); err != nil || result.Cost != 9 || result.Moves[0].Name != "on" {
+		t.Errorf("BFS gave %v, %v", result, err)
+	}
+	census, err := space.Sweep(t.Context(), []int{0}, nil, &fewest.Options{MaxMoves: 3})
+	if limit, ok := errors.AsType[*fewest.LimitError](err); !ok || limit.Limit != "MaxMoves" || len(census.Layers) != 4 {
+		t.Errorf("a sweep gave %v, %v", census.Layers, err)
+	}
+}
+
+func TestAPrevThatLeavesSomeOutIsDropped(t *testing.T) {
+	space := lockbox
+	space.Prev = func(dst []int, n int) []int { return append(dst, (n+9999)%10000) }
+	dry := lockbox
+	dry.Prev = func(dst []int, _ int) []int { return dst }
+	for _, target := range []int{100, 9999} { // one is near enough to settle forwards
+		want, _ := lockbox.SolveAll(t.Context(), 0, fewest.To(target), nil)
+		for _, space := range []fewest.Space[int]{space, dry} {
+			one, err := space.Solve(t.Context(), 0, fewest.To(target), nil)
+			if all, _ := space.SolveAll(t.Context(), 0, fewest.To(target), nil); err != nil || one.Cost != want.Cost || all.Count().Cmp(want.Count()) != 0 {
+				t.Errorf("to %d: %v in %v ways, %v; want %v", target, one.Path, all.Count(), err, want.Path)
+			}
+		}
+	}
+}
+
+func TestEachFunctionsPanicComesBack(t *testing.T) {
+	check := func(n int) int { return n + 0/(n-5) }
+	keyed, packed, classed := lockbox, lockbox, lockbox
+	keyed.Key = func(dst []byte, n int) []byte { return append(dst, byte(check(n))) }
+	packed.Pack, packed.Unpack = func(n int) uint64 { return uint64(check(n) + 1) }, func(r uint64) int { return int(r - 1) }
+	classed.Canon = check
+	for name, c := range map[string]struct {
+		space fewest.Space[int]
+		goal  fewest.Goal[int]
+	}{
+		"Key": {keyed, fewest.To(99)}, "Pack": {packed, fewest.To(99)}, "Canon": {classed, fewest.To(99)},
+		"Where":  {lockbox, fewest.Where(func(n int) bool { return check(n) == 99 })},
+		"Guided": {lockbox, fewest.To(99).Guided(func(n int) int64 { return int64(check(n) - n) })},
+	} {
+		_, err := c.space.Solve(t.Context(), 0, c.goal, nil)
+		if p, ok := errors.AsType[*fewest.PanicError[int]](err); !ok || p.State != 5 || name != "Key" && len(p.Path) != 5 {
+			t.Errorf("%s: got %v", name, err)
+		}
+	}
+}
+
+func TestVerifyNamesEachFalsePromise(t *testing.T) {
+	type space = fewest.Space[[]byte]
+	calls := 0
+	for want, spoil := range map[string]func(*space){
+		"Key: ":     func(s *space) { s.Key = func(dst, stack []byte) []byte { return append(dst, stack[3]) } },
+		"FromKey: ": func(s *space) { s.FromKey = func(key []byte) []byte { return key[1:] } },
+		"Canon: ":   func(s *space) { s.Canon = func(stack []byte) []byte { return slices.Sorted(slices.Values(stack)) } },
+		"Moves: ": func(s *space) {
+			s.Moves = func(dst []fewest.Move[[]byte], _ []byte) []fewest.Move[[]byte] { return dst }
+		},
+		"Prev: ": func(s *space) { s.Prev = func(dst [][]byte, stack []byte) [][]byte { return flip(dst, stack)[1:] } },
+		"Unpack: ": func(s *space) {
+			s.Pack, s.Unpack = func([]byte) uint64 { return 0 }, func(uint64) []byte { return nil }
+		},
+		"Size: ": func(s *space) {
+			s.Pack, s.Unpack, s.Size = func([]byte) uint64 { return 1 }, func(uint64) []byte { return nil }, 1
+		},
+		"the moves:": func(s *space) {
+			s.Next = func(dst [][]byte, stack []byte) [][]byte { calls++; return flip(dst, stack)[calls%5/4:] }
+		},
+		"changed a state": func(s *space) {
+			s.Next = func(dst [][]byte, stack []byte) [][]byte { slices.Reverse(stack); return append(dst, stack) }
+		},
+		"Reversible: ": func(s *space) {
+			s.Reversible, s.Next = true, func(dst [][]byte, stack []byte) [][]byte { return append(dst, slices.Concat(stack[1:], stack[:1])) }
+		},
+	} {
+		pancakes := space{Next: flip, Key: func(dst, stack []byte) []byte { return append(dst, stack...) }}
+		spoil(&pancakes)
+		if err := pancakes.Verify(t.Context(), []byte{2, 4, 1, 3}, fewest.Where(slices.IsSorted[[]byte]), nil); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}

@@ -1,0 +1,59 @@
+package puzzles
+
+import (
+	"context"
+	"encoding/json"
+
+	"github.com/fewest/fewest"
+	"github.com/fewest/fewest/internal/answer"
+	"github.com/fewest/fewest/internal/puzzle"
+)
+
+// A Verdict judges someone's solution.
+type Verdict struct {
+	_ struct{}
+
+	Legal   bool // every step can be made
+	Solved  bool // and the last reaches a goal
+	Optimal bool // and no solution is better
+
+	Cost float64 // of the steps, if they are legal
+	Best float64 // of an optimal solution; -1 if there is none, or a limit hid it
+
+	Step   int    // from 1, the first that is illegal or leaves every optimal path; or 0
+	Reason string // for people to read, unless it is optimal
+
+	Assumes []string // as in Solution
+}
+
+// Check judges steps, which are the names of moves, or else states. A step that is
+// neither is an error. So is a limit, but only where it leaves the verdict open.
+func (p *Puzzle) Check(ctx context.Context, steps []string, opt *fewest.Options) (verdict Verdict, err error) {
+	const name = "the steps"
+	list, _ := json.Marshal(append([]string{}, steps...)) // strings always can be
+	err = p.ask(ctx, opt, false, func(q *question) error {
+		instance, err := q.pose("")
+		if err != nil {
+			return err
+		}
+		attempt, err := (&puzzle.Spec{Files: map[string][]byte{name: list}}).Attempt(name, q.loaded, q.query, instance)
+		if err != nil {
+			return err
+		}
+		v, err := answer.Check(q.ctx, instance, attempt, q.Settings)
+		if err != nil {
+			return err
+		} else if v.Status == answer.GaveUp {
+			return q.errorOf(v.Status, v.Reason, floor(v.AtLeast))
+		}
+		verdict = Verdict{
+			Legal: v.Status != answer.Illegal, Solved: v.Status == answer.Optimal || v.Status == answer.Longer, Optimal: v.Status == answer.Optimal,
+			Cost: number(v.Cost), Best: -1, Step: v.Step, Reason: v.Reason, Assumes: v.Assumes,
+		}
+		if v.Best != "" {
+			verdict.Best = number(v.Best)
+		}
+		return nil
+	})
+	return verdict, err
+}

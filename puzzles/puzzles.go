@@ -1,0 +1,173 @@
+// Package puzzles gives a Go program the puzzles of the fewest command: rule files,
+// graph files and the built-in ones.
+//
+//	p, err := puzzles.Open(ctx, "jugs.star", puzzles.Settings{"set": {"want=4"}})
+//	solution, err := p.Solve(ctx, nil)
+//
+// States and moves are text, as the command prints them. Costs are exact decimals while
+// the search runs, and float64 in its answer.
+//
+// The options and the errors are those of package fewest: [fewest.ErrImpossible], within
+// an error that says why, a [*fewest.LimitError], or the context's cause. Any other error is bad
+// input. Memory has no limit unless Options.MaxMemory sets one, and a Bound is rounded down.
+package puzzles
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/fewest/fewest/internal/catalog"
+	"github.com/fewest/fewest/internal/puzzle"
+)
+
+// Settings are the command's flags for a puzzle, by name, with a value for each time that the
+// flag would be given. "fewest help solve" lists them. A switch takes "true" or "false".
+//
+//	puzzles.Settings{"from": {"0000"}, "to": {"0202"}, "avoid": {"0201", "0101"}}
+//	puzzles.Settings{"set": {"level=@level1.txt"}}
+//	puzzles.Settings{"weighted": {"true"}, "columns": {"from,to,km"}}
+type Settings map[string][]string
+
+// A Puzzle is a loaded puzzle with its start, goal and avoided states. Many goroutines may ask it at once.
+type Puzzle struct {
+	source *source
+	query  puzzle.Query
+}
+
+// Open loads the puzzle with a name: lock, counter, ladder, gene or slide; a rule file, whose name
+// ends in .star; or else a graph file in any of the command's formats.
+//
+// If ctx ends first, Open returns at once, and the loading ends in the background.
+func Open(ctx context.Context, name string, settings Settings) (*Puzzle, error) {
+	return open(ctx, name, settings, func(name string) (io.ReadCloser, error) { return os.Open(name) })
+}
+
+// OpenFS is Open with every file, those in the settings too, read from fsys.
+func OpenFS(ctx context.Context, fsys fs.FS, name string, settings Settings) (*Puzzle, error) {
+	return open(ctx, name, settings, func(name string) (io.ReadCloser, error) { return fsys.Open(name) })
+}
+
+// An Edge is a move in a graph.
+type Edge struct {
+	_ struct{}
+
+	From, To string
+	Cost     float64 // counts only with the setting "weighted"; otherwise every edge costs 1
+	Name     string  // of the move; "From -> To" if empty
+}
+
+// Graph is Open for a graph in memory. Its edges are one-way, unless the settings say "undirected".
+func Graph(ctx context.Context, edges []Edge, settings Settings) (*Puzzle, error) {
+	const name = "the edges"
+	table := []byte("name,from,to,cost\n")
+	for i, e := range edges {
+		if e.From == "" || e.To == "" || !(e.Cost >= 0) {
+			return nil, fmt.Errorf("edge %d needs a From, a To and a Cost of 0 or more", i)
+		}
+		for _, cell := range []string{e.Name, e.From, e.To} { // all in quotes, so that none is taken for a comment
+			table = append(append(append(table, '"'), strings.ReplaceAll(cell, `"`, `""`)...), `",`...)
+		}
+		table = append(strconv.AppendFloat(table, e.Cost, 'g', -1, 64), '\n')
+	}
+	all := Settings{"format": {"csv"}, "header": {"true"}, "columns": {"from,to,cost"}, "label": {"name"}}
+	maps.Copy(all, settings)
+	return open(ctx, name, all, func(file string) (io.ReadCloser, error) {
+		if file == name {
+			rows := bytes.NewReader(table)
+			table = nil // it is read once
+			return io.NopCloser(rows), nil
+		}
+		return os.Open(file)
+	})
+}
+
+func open(ctx context.Context, name string, settings Settings, files func(string) (io.ReadCloser, error)) (*Puzzle, error) {
+	spec := puzzle.Spec{Name: name, Settings: settings.clone(), Open: files}
+	if _, unknown := catalog.Find(name); unknown != nil {
+		spec.Name, spec.File = "graph", name
+	}
+	if err := check(&spec); err != nil {
+		return nil, worded(err)
+	}
+	source, query, err := newSource(ctx, spec)
+	if _, unknown := catalog.Find(name); unknown != nil && errors.Is(err, fs.ErrNotExist) && !spec.IsFile(name) {
+		err = fmt.Errorf("%w, and %w", err, unknown)
+	}
+	if err != nil {
+		return nil, worded(err)
+	}
+	return &Puzzle{source, query}, nil
+}
+
+func (s Settings) clone() Settings {
+	cloned := Settings{}
+	for name, values := range s {
+		cloned[name] = slices.Clone(values)
+	}
+	return cloned
+}
+
+// check also does what the command's parser of flags would.
+func check(spec *puzzle.Spec) error {
+	if err := catalog.Check(spec); err != nil {
+		return err
+	}
+	kind, _ := catalog.Find(spec.Name)
+	for _, flag := range kind.Flags {
+		if _, present := spec.Settings[flag.Name]; present && flag.IsSwitch() {
+			value, _ := spec.Setting(flag.Name)
+			if _, err := strconv.ParseBool(value); err != nil {
+				return fmt.Errorf(`%s takes "true" or "false"`, spell(flag.Name))
+			}
+		}
+	}
+	return nil
+}
+
+// With returns the puzzle with another "from", "to" or "avoid", and loads nothing again.
+// Those that settings leaves out stay as they are.
+func (p *Puzzle) With(settings Settings) (*Puzzle, error) {
+	spec := p.source.spec
+	spec.Settings, spec.Files = settings.clone(), nil
+	for name := range settings {
+		if name != "from" && name != "to" && name != "avoid" {
+			return nil, fmt.Errorf(`only "from", "to" and "avoid" can change; for %q, open the puzzle again`, name)
+		}
+	}
+	if err := catalog.Check(&spec); err != nil {
+		return nil, worded(err)
+	}
+	spec.Settings["encoding"] = p.source.spec.Settings["encoding"]
+	given, err := spec.Query(p.source.syntax)
+	if err != nil {
+		return nil, worded(err)
+	}
+	other := *p
+	if _, ok := settings["from"]; ok {
+		other.query.From = given.From
+	}
+	if _, ok := settings["to"]; ok {
+		other.query.To = given.To
+	}
+	if _, ok := settings["avoid"]; ok {
+		other.query.Avoid = given.Avoid
+	}
+	return &other, nil
+}
+
+// Notices returns what the command would have said on standard error so far, such as
+// its guesses about a file. It keeps the first hundred.
+func (p *Puzzle) Notices() []string {
+	p.source.telling.Lock()
+	defer p.source.telling.Unlock()
+	return slices.Clone(p.source.notices)
+}
