@@ -22,8 +22,6 @@ const (
 	slowBatch = 200 * time.Microsecond
 	// So many states that may hold pointers are expanded twice, to see whether their successors are ever the same.
 	doubtedStates = 16
-	// Scratch space begins with room for a thin layer.
-	firstStates = 16
 )
 
 // A lister is the caller's functions for one direction. Next wins if both are given.
@@ -93,8 +91,11 @@ func (s *keyed[S]) newKernel(along, against lister[S]) kernel.Kernel {
 	if s.Concurrent && !s.problem.Concurrent {
 		n = control.Cores(s.q.opt.Workers)
 	}
-	k := &closures[S]{keyed: s, expanders: slices.Repeat([]expander[S]{{lister: along}}, n), states: make([]S, 0, firstStates)}
-	k.expanders[0].found, k.expanders[0].ends = make([]S, 0, 3*firstStates), make([]int, 0, firstStates)
+	k := s.freeKernel()
+	k.keyed, k.expanders = s, append(k.expanders, make([]expander[S], n-len(k.expanders))...)
+	for i := range k.expanders {
+		k.expanders[i].lister = along
+	}
 	if s.problem.Numbered && s.Key == nil && codec.ByAddress[S]() {
 		k.doubts = doubtedStates
 	}
@@ -102,6 +103,19 @@ func (s *keyed[S]) newKernel(along, against lister[S]) kernel.Kernel {
 		return &rankedClosures[S]{closures: k, parents: expander[S]{lister: against}, same: s.equality()}
 	}
 	return k
+}
+
+// freeKernel returns the spare one, unless that is in use.
+func (s *keyed[S]) freeKernel() *closures[S] {
+	switch {
+	case s.spare == nil:
+	case s.spare.kernel == nil:
+		s.spare.kernel = new(closures[S])
+		return s.spare.kernel
+	case s.spare.kernel.keyed == nil:
+		return s.spare.kernel
+	}
+	return new(closures[S])
 }
 
 func (k *closures[S]) Next(dst, keys []uint64) []uint64 {
@@ -148,6 +162,7 @@ func (k *closures[S]) checkAddresses(s S) {
 
 func (k *closures[S]) expand(e *expander[S], states []S) {
 	e.reset()
+	e.ends = slices.Grow(e.ends, len(states))
 	for few := range slices.Chunk(states, checkEvery) {
 		k.q.checkContext()
 		e.add(few...)

@@ -27,6 +27,7 @@ type query[S any] struct {
 	costLimit string // the field that set that limit
 	layered   bool   // the search is breadth-first from one side, in memory
 	notes     atomic.Uint32
+	spare     *scratch[S] // for the first Numbered codec to take; may be nil
 
 	// The keys of the last attempt. Those of classes are the states' own unless Canon is in use.
 	states, classes *keyed[S]
@@ -58,6 +59,7 @@ type keyed[S any] struct {
 	q       *query[S]
 	codec   codec.Codec[S]
 	numbers *codec.Numbered[S] // the codec, if it is that one
+	spare   *scratch[S]        // which holds it
 	problem kernel.Problem
 }
 
@@ -183,10 +185,14 @@ func (s *keyed[S]) chooseCodec(mayGuess bool, budget *memory.Budget) {
 		}
 		s.codec = codec.Words[S]{Key: s.Key, FromKey: s.FromKey, Width: longest/8 + 1}
 	default:
-		if s.numbers = (&codec.Numbered[S]{Key: s.Key, FromKey: s.FromKey, Budget: budget}); s.q.layered {
-			s.numbers.FromKey, s.numbers.Successors = nil, s.successors
+		if s.spare, s.q.spare = s.q.spare, nil; s.spare == nil {
+			s.spare = new(scratch[S])
 		}
-		s.codec = s.numbers
+		c := &s.spare.numbers
+		if c.Key, c.FromKey, c.Budget = s.Key, s.FromKey, budget; s.q.layered {
+			c.FromKey, c.Successors = nil, s.successors
+		}
+		s.codec, s.numbers = c, c
 	}
 }
 
@@ -211,11 +217,15 @@ func (s *keyed[S]) describeMoves() {
 
 // keysOf encodes states that the caller gave, and checks that they come back whole.
 func (s *keyed[S]) keysOf(states []S) []uint64 {
-	if len(states) == 0 && s.numbers == nil {
+	if len(states) == 0 {
 		return nil
 	}
-	classes, same := s.canonical(slices.Clone(states)), s.equality()
+	classes := s.canonical(slices.Clone(states))
 	keys := s.encode(nil, classes)
+	if s.numbers != nil && s.numbers.FromKey == nil {
+		return keys
+	}
+	same := s.equality()
 	for i, back := range s.codec.Decode(nil, keys) {
 		switch {
 		case same(back, classes[i]):
@@ -231,14 +241,16 @@ func (s *keyed[S]) keysOf(states []S) []uint64 {
 }
 
 func (s *keyed[S]) filter(test func(S) bool) kernel.Filter {
-	var states []S
-	width := s.problem.Width
+	width, room := s.problem.Width, new([]S)
+	if s.spare != nil {
+		room = &s.spare.tested
+	}
 	return func(dst, keys []uint64) []uint64 {
 		if s.numbers != nil && len(keys) > 0 && slices.Min(keys) < s.numbers.Forgotten() { // those failed the test when they were new
 			keys = slices.DeleteFunc(slices.Clone(keys), func(key uint64) bool { return key < s.numbers.Forgotten() })
 		}
-		states = s.codec.Decode(slices.Grow(states[:0], firstStates), keys)
-		i := 0
+		*room = s.codec.Decode((*room)[:0], keys)
+		states, i := *room, 0
 		defer blame(states, &i)
 		for ; i < len(states); i++ {
 			if test(states[i]) {

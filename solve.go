@@ -37,6 +37,10 @@ func (sp Space[S]) Solve(ctx context.Context, start S, goal Goal[S], opt *Option
 	_, backward := q.listers()
 	oneSided := q.opt.Strategy == Auto && goal.estimate == nil && (goal.test != nil || !backward.given())
 	q.layered = q.Next != nil && options.Dir == "" && (oneSided || q.opt.Strategy == BFS)
+	if q.Key != nil {
+		q.spare = takeScratch[S]()
+		defer q.spare.release()
+	}
 	return q.result(q.find(solve.One, options))
 }
 

@@ -15,9 +15,8 @@ import (
 )
 
 const (
-	pageStates  = 1 << 10
-	firstStates = 64
-	noParent    = math.MaxUint32
+	pageStates = 1 << 10
+	noParent   = math.MaxUint32
 )
 
 // Numbered numbers states by a caller's keys, which may have any length.
@@ -31,7 +30,7 @@ type Numbered[S any] struct {
 	Successors func(S) []S
 	Budget     *memory.Budget
 
-	numbers *visited.Strings
+	numbers visited.Strings
 	text    []byte // the keys of a batch
 	ends    []int
 
@@ -59,11 +58,8 @@ func (c *Numbered[S]) Encode(dst []uint64, states []S) []uint64 {
 
 // EncodeMoves is Encode for the successors of sources. Those of sources[i] end at ends[i].
 func (c *Numbered[S]) EncodeMoves(dst []uint64, states []S, sources []uint64, ends []int) []uint64 {
-	if c.numbers == nil {
-		c.numbers, c.text = visited.NewStrings(c.Budget), make([]byte, 0, 8*firstStates)
-	}
 	text, n := c.text[:0], len(dst)
-	c.ends = slices.Grow(c.ends[:0], max(len(states)+1, firstStates))[:len(states)+1]
+	c.numbers.Budget, c.ends = c.Budget, slices.Grow(c.ends[:0], len(states)+1)[:len(states)+1]
 	for i, state := range states {
 		text = AppendTo(text, c.Key, state)
 		c.ends[i+1] = len(text)
@@ -98,19 +94,38 @@ func AppendTo[S, T any](dst []T, list func([]T, S) []T, s S) []T {
 
 func (c *Numbered[S]) keep(state S, parent uint32) {
 	if c.count%pageStates == 0 {
-		room := min(pageStates, firstStates+c.count)
-		if c.pages = append(c.pages, statePage[S]{states: make([]S, 0, room)}); c.Successors != nil {
-			c.pages[len(c.pages)-1].parents = make([]uint32, 0, room)
-		}
-		if c.count == 0 {
-			c.first = state
-		}
+		c.turnPage(state)
 	}
 	page := &c.pages[len(c.pages)-1]
 	if page.states = append(page.states, state); c.Successors != nil {
 		page.parents = append(page.parents, parent)
 	}
 	c.count++
+}
+
+func (c *Numbered[S]) turnPage(state S) {
+	if c.count == 0 { // its page grows as it needs to, and may be there already
+		c.first, c.pages = state, slices.Grow(c.pages, 1)[:1]
+		return
+	}
+	page := statePage[S]{states: make([]S, 0, pageStates)}
+	if c.Successors != nil {
+		page.parents = make([]uint32, 0, pageStates)
+	}
+	c.pages = append(c.pages, page)
+}
+
+// Reset makes c as new, but keeps its storage if that has not held more than so many states.
+func (c *Numbered[S]) Reset(most int) {
+	c.numbers.Free()
+	if c.count == 0 || c.count > uint64(most) || cap(c.text) > 64*most {
+		*c = Numbered[S]{}
+		return
+	}
+	page := &c.pages[0]
+	clear(page.states)
+	page.states, page.parents = page.states[:0], page.parents[:0]
+	*c = Numbered[S]{text: c.text, ends: c.ends, pages: c.pages[:0]}
 }
 
 // pay counts each full page against the budget, going by a sample of its states.

@@ -130,8 +130,8 @@ func (b *bfs) seek(wanted test) (move func() (from, to []uint64)) {
 		halt.With(control.ErrImpossible)
 	case limit == nil:
 		return func() (from, to []uint64) {
-			if from = b.traced(b.hit); from != nil {
-				return from, []uint64{b.hit}
+			if last := []uint64{0, b.hit}; b.trace(last) {
+				return last[:1], last[1:]
 			}
 			if from, to = b.firstMove(b.frontier(), wanted); to == nil {
 				halt.With(control.ErrUnsteady)

@@ -20,7 +20,9 @@ const linkCost = 4
 func (b *bfs) pathTo(key []uint64) []uint64 {
 	depth := int(b.depth)
 	path := make([]uint64, (depth+1)*b.Width, (depth+2)*b.Width)
-	copy(b.key(path, depth), key)
+	if copy(b.key(path, depth), key); b.trace(path) {
+		return path
+	}
 	for _, l := range slices.Backward(b.layers[:len(b.layers)-1]) {
 		if l.sizes != nil {
 			depth = b.walkBack(l, path, depth)
@@ -45,9 +47,6 @@ func (b *bfs) parent(l *Layer, child []uint64) []uint64 {
 		})
 		return parent
 	}
-	if parent := b.traced(child[0]); parent != nil {
-		return parent
-	}
 	if b.Predecessors() != nil {
 		// The backward moves are only a shortcut here, so a wrong one is not trusted.
 		parent := b.least(l.members(b.lead().successors(b.side.Other(), child)))
@@ -64,15 +63,14 @@ func (b *bfs) parent(l *Layer, child []uint64) []uint64 {
 	return parent
 }
 
-// traced returns the first state that had a move to child, if the kernel knows.
+// trace fills in a path from its last state, if the kernel knows which state first had a move to each.
 // A layer is expanded in the order of its numbers, so that is the smallest.
-func (b *bfs) traced(child uint64) []uint64 {
-	if tracer, ok := b.lead().kernel(b.side).(kernel.Tracer); ok {
-		if parent, known := tracer.Parent(child); known {
-			return []uint64{parent}
-		}
+func (b *bfs) trace(path []uint64) bool {
+	tracer, known := b.lead().kernel(b.side).(kernel.Tracer)
+	for i := len(path) - 1; known && b.Numbered && i > 0; i-- {
+		path[i-1], known = tracer.Parent(path[i])
 	}
-	return nil
+	return known && b.Numbered
 }
 
 // firstMove returns the smallest state in l with a move to a wanted state that

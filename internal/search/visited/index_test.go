@@ -107,7 +107,7 @@ func TestInternerPartsValuesThatShareAHash(t *testing.T) {
 }
 
 func TestStringsAgreeWithAMap(t *testing.T) {
-	random, set, plain := seeded(), NewStrings(memory.Limited(0)), map[string]uint64{}
+	random, set, plain := seeded(), &Strings{Budget: memory.Limited(0)}, map[string]uint64{}
 	for n := 0; n <= 4*cachedWords; n = 2*n + 1 {
 		text, ends, want := []byte(nil), []int{0}, []uint64(nil)
 		for range n {

@@ -10,17 +10,18 @@ import (
 )
 
 const (
-	firstValues, firstSlots = 64, 256
+	firstValues, firstSlots = 128, 256
 	// The cache misses of so many strings overlap.
 	stringGroup = 32
 )
 
 // Strings numbers strings of bytes, which it keeps end to end, out of the collector's way.
 type Strings struct {
-	budget *memory.Budget
-	owed   int64 // to the budget, which is paid between batches so that a halt never cuts one short
-	pages  []stringPage
-	count  int
+	Budget *memory.Budget
+
+	owed  int64 // to the budget, which is paid between batches so that a halt never cuts one short
+	pages []stringPage
+	count int
 
 	// A slot's bits under mask are a number plus 1, or 0 if it is empty, and the rest are from the hash.
 	slots []uint32
@@ -34,8 +35,12 @@ type stringPage struct {
 	ends []int // otherwise
 }
 
-// NewStrings returns an empty set of strings.
-func NewStrings(budget *memory.Budget) *Strings { return &Strings{budget: budget} }
+// Free ends the use of x.
+func (x *Strings) Free() {
+	if x.words != nil {
+		memory.Return(x.Budget, x.words)
+	}
+}
 
 // At returns the string with a number. It must not be changed.
 func (x *Strings) At(number uint64) []byte {
@@ -150,7 +155,7 @@ func (x *Strings) reserve(n int) {
 		halt.With(ErrTooMany)
 	}
 	if x.owed > 0 {
-		x.budget.Take(x.owed)
+		x.Budget.Take(x.owed)
 		x.owed = 0
 	}
 	size := max(len(x.slots), firstSlots)
@@ -160,8 +165,8 @@ func (x *Strings) reserve(n int) {
 	if size == len(x.slots) {
 		return
 	}
-	words := memory.Make[uint64](x.budget, size/2)
-	memory.Free(x.budget, x.words)
+	words := memory.Borrow(x.Budget, size/2)
+	x.Free()
 	x.words, x.slots, x.mask = words, unsafe.Slice((*uint32)(unsafe.Pointer(&words[0])), size), uint32(size-1)
 	var group [stringGroup]uint64
 	for first := 0; first < x.count; first += stringGroup {
