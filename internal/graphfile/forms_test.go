@@ -178,6 +178,9 @@ func TestLateMisfits(t *testing.T) {
 }
 
 func TestLongLeadIn(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it is long, and shares no work between cores")
+	}
 	checkReadings(t, []reading{
 		{"empty lines", strings.Repeat("\n", 70_000) + "a,b\n", Options{}, "a>b", ""},
 		{"comments", strings.Repeat("# a remark\r\n", 70_000) + "to,from\r\nb,a\r\n", Options{}, "a>b", "line 70001 is a header"},

@@ -57,9 +57,17 @@ func plainEdges(g *Graph, a *Adjacency) map[string][]plainEdge {
 	return edges
 }
 
+// The race detector runs the short tests, and has nothing to find with one worker.
+func workerCounts() []int {
+	if testing.Short() {
+		return []int{3}
+	}
+	return []int{1, 3}
+}
+
 func TestLargeFile(t *testing.T) {
 	file, out := largeTable(rand.New(rand.NewPCG(1, 2)))
-	for _, workers := range []int{1, 3} {
+	for _, workers := range workerCounts() {
 		opt := Options{Weighted: true, Label: "road", Workers: workers}
 		g, _, err := Read(strings.NewReader(file), "file", opt)
 		if err != nil {
@@ -95,7 +103,7 @@ func TestLargeEdgeList(t *testing.T) {
 		out[from] = append(out[from], plainEdge{to: to, weight: 1})
 		out[to] = append(out[to], plainEdge{to: from, weight: 1})
 	}
-	for _, workers := range []int{1, 3} {
+	for _, workers := range workerCounts() {
 		g, _, err := Read(strings.NewReader(file.String()), "file", Options{Direction: Undirected, Workers: workers})
 		if err != nil || !reflect.DeepEqual(plainEdges(g, g.Out), out) {
 			t.Errorf("with %d workers, the edges are not those written: %v", workers, err)
