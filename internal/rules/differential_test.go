@@ -141,9 +141,8 @@ func (t *trial) mover(tolerant bool) *mover {
 	return m
 }
 
-// compare tries random states. If strict, the interpreter may be needed only for those that fail.
-func (t *trial) compare(states int, strict bool) {
-	random := rand.New(rand.NewPCG(1, 2))
+// randomKeys returns the start and then random states.
+func (t *trial) randomKeys(states int, random *rand.Rand) []uint64 {
 	keys := t.Layout.Pack(t.Starts[0].Fields)
 	for range states - 1 {
 		var slots []int64
@@ -152,6 +151,12 @@ func (t *trial) compare(states int, strict bool) {
 		}
 		keys = append(keys, t.Layout.Pack(slots)...)
 	}
+	return keys
+}
+
+// compare tries random states. If strict, the interpreter may be needed only for those that fail.
+func (t *trial) compare(states int, strict bool) {
+	keys := t.randomKeys(states, rand.New(rand.NewPCG(1, 2)))
 	for _, choice := range backEnds {
 		t.use(choice)
 		t.compareMoves(keys)
