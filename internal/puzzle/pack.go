@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"github.com/fewest/fewest/internal/base/lazy"
 )
@@ -80,6 +79,7 @@ func classify(texts, sample []string) []line {
 	keyed := lazy.Regexp(`^[\s;]*(\pL[\pL _-]*?) *:(\s.*|$)`)
 	known := lazy.Regexp(`(?i)^[\s;]*(title|author|name|comment|comment[-_ ]end|date|solution|collection|copyright|e-?mail|url) *:(.*)`)
 	rowsHaveKeys := slices.ContainsFunc(sample, keyed.MatchString)
+	letters := strings.Join(sample, "")
 	for i, text := range texts {
 		lines[i] = line{row, text}
 		var key []string
@@ -98,6 +98,8 @@ func classify(texts, sample []string) []line {
 			lines[i].role = other
 		case isBlank(text):
 			lines[i].role = blank
+		case strings.HasPrefix(trimmed, "::") && !strings.Contains(letters, ":"): // as in a .sok file
+			lines[i].role = other
 		case trimmed[0] == ';':
 			lines[i] = line{comment, strings.TrimSpace(strings.TrimLeft(trimmed, ";"))}
 		}
@@ -135,6 +137,10 @@ func markProse(lines []line, sample []string) {
 			asWide := func(other line) bool { return other != l && !spaced(other.text) && len(other.text) == len(l.text) }
 			return isWords(l.text) && strings.Trim(l.text, letters) != "" && !phrased && (spaced(l.text) || !worded && !slices.ContainsFunc(run, asWide))
 		}
+		if len(run) == 1 && len(sample) > 1 && isRuler(run[0].text) {
+			run[0].role = blank
+			continue
+		}
 		from, to := 0, len(run)
 		for from < to && isProse(run[from]) {
 			from++
@@ -147,11 +153,15 @@ func markProse(lines []line, sample []string) {
 		}
 		for i := range run {
 			if i < from || i >= to {
-				run[i] = line{prose, strings.Trim(run[i].text, " \t'\"")}
+				run[i] = line{prose, strings.Trim(strings.TrimLeft(run[i].text, "#"), " \t'\"")}
 			}
 		}
 		atTop = atTop && from == to
 	}
+}
+
+func isRuler(text string) bool {
+	return lazy.Regexp(`^\s*(-{3,}|={3,})\s*$`).MatchString(text)
 }
 
 // isWords reports whether a line is a number, or has more than lone letters.
@@ -162,7 +172,7 @@ func isWords(text string) bool {
 // isLettered reports whether a line is mostly letters and digits, and has no wall at its start.
 func isLettered(text string) bool {
 	text = strings.Trim(text, " \t'\"")
-	if first, _ := utf8.DecodeRuneInString(text); first == '#' && (!strings.HasPrefix(text, "# ") || strings.Contains(text[1:], "#")) {
+	if heading := strings.TrimLeft(text, "#"); heading != text && (!strings.HasPrefix(heading, " ") || strings.Contains(heading, "#")) {
 		return false
 	}
 	lead := 0

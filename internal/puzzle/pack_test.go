@@ -21,12 +21,13 @@ var packs = []struct{ name, sample, pack, want string }{
 	{"letters", "AAB.", "Two jams.||aabc|.xxc||Hard one|AABC|DXXC", "=aabc/.xxc, Hard one=AABC/DXXC"},
 	{"words", "red blue", "Tubes to sort.||red blue|blue red||red red", "=red blue/blue red, =red red"},
 	{"rows like keys", "A: 1 2", "Title: one|A: 1|B: 2", "one=A: 1/B: 2"},
+	{"rulers and headings", "#@#|###", "::::::|:: A pack||## One||#1#||-----||## Two|#2#|---", "One=#1#, Two=#2#/---"},
 }
 
 func TestReadBoards(t *testing.T) {
 	for _, c := range packs {
 		var got []string
-		for _, level := range puzzle.ReadBoards(strings.ReplaceAll(c.pack, "|", "\n"), []string{c.sample}) {
+		for _, level := range puzzle.ReadBoards(strings.ReplaceAll(c.pack, "|", "\n"), strings.Split(c.sample, "|")) {
 			got = append(got, level.Title+"="+strings.ReplaceAll(level.Value, "\n", "/"))
 		}
 		if strings.Join(got, ", ") != c.want {
