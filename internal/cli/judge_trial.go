@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"os"
 	"os/signal"
 	"slices"
 	"strings"
@@ -62,9 +63,10 @@ func (a *app) runTrial(t *trial, bounds *limits, read func() (*judge.Judge, *jud
 		return err
 	}
 	ctx, settings, stopped := bounds.ctx, bounds.settings, ""
-	if !signal.Ignored(syscall.SIGHUP) { // the program is in a group of its own, which a closing terminal would leave running
+	// The program is in a group of its own, which a closing terminal or Ctrl-\ would leave running.
+	if ends := slices.DeleteFunc([]os.Signal{syscall.SIGHUP, syscall.SIGQUIT}, signal.Ignored); len(ends) > 0 {
 		var release context.CancelFunc
-		ctx, release = signal.NotifyContext(ctx, syscall.SIGHUP)
+		ctx, release = signal.NotifyContext(ctx, ends...)
 		defer release()
 	}
 	settings.Count, settings.InWords, settings.Progress = j.ListsAll, true, nil

@@ -14,8 +14,8 @@ import traceback
 from typing import Any, Callable, Iterable
 
 # Judges import these and their names beforehand. Later ones win.
-MODULES = "typing string math bisect heapq itertools functools copy collections".split()
-PLAIN_MODULES = "sys re random operator queue json time".split()
+MODULES = "sys re random operator typing string math bisect heapq itertools functools copy collections".split()
+PLAIN_MODULES = "queue json time".split()
 MOST_MEMORY = 2 << 30
 
 

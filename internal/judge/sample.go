@@ -74,7 +74,8 @@ var locks = sampler{
 			"0000 0202 0201 0101 0102 1212 2002", "0000 5555 8888"),
 			sample{"0000", "8888", around("8888")}, sample{"0000", "8888", around("0000")}, // walled in
 			sample{"0000", "1100", around("0000")[:7]}, // down to 9, and up to 0 again
-			sample{"0000", "5555", around("5555")[1:]})
+			sample{"0000", "5555", around("5555")[1:]},
+			sample{"0000", "4555", around("4555")[1:]}) // further than any code is with no dead ends
 	},
 	random: func(random *rand.Rand) sample {
 		s, spread := sample{start: "0000", target: "0000"}, []int{2, 2, 3, 4, 10}[random.IntN(5)]
@@ -135,6 +136,15 @@ func meetings(spell func(string) string) []sample {
 		spell("AAA GGA CGA CCA CAA GAA GGA"), spell("AAA GGG CAG CAA GGA CGA GAA GGG"), spell("AAA AGG CAG CAA GGG AGC GAG GAA CCA AGG"))
 }
 
+// staircase is a ladder of 51 words with no shortcut: aa, ab, bb, bc and so on.
+func staircase() sample {
+	s := sample{start: "aa", target: "zz"}
+	for c := 'a'; c < 'z'; c++ {
+		s.list = append(s.list, string([]rune{c, c + 1}), string([]rune{c + 1, c + 1}))
+	}
+	return s
+}
+
 // ladders makes cases with words of up to a length.
 func ladders(longest int) sampler {
 	return sampler{
@@ -144,7 +154,7 @@ func ladders(longest int) sampler {
 				"aa bb ab ba bb", "aaa bbc baa aba bba bbc", "aaa bbb baa aba aab bba bab abb bbb", // ladders that share a word
 				"aa bc ab ac bc", "aaa ccc aab abb bbb cbb ccb ccc aac acc", // a longer way that is met first
 				"hit cog hot dot dog lot log cog", "hit cog hot dot dog lot log", "red tax ted tex red tax tad den rex pee"),
-				meetings(strings.ToLower)...)
+				append(meetings(strings.ToLower), staircase())...)
 		},
 		random: func(random *rand.Rand) sample {
 			return randomWords(random, "abcdefghijklmnopqrstuvwxyz", 1+random.IntN(longest), 4<<random.IntN(5))
@@ -209,7 +219,9 @@ var safes = sampler{
 		return samples(
 			"a b a,b", "a a a,b", "a z a,b", "a c a,b c,b", "a b a,c b,a", "a b a,a a,b", "a a a,b b,a", // one-way edges, and a target that is lacking
 			"a c a,b b,a c,a", "a c a,b b,c c,a", "a c a,b b,c a,c", "a c a,c a,b b,c", "a d a,b a,c c,d", "a d a,b a,b b,c c,a c,d",
-			"a e a,b a,c b,d d,f f,e c,g g,e") // meeting within a layer
+			"a e a,b a,c b,d d,f f,e c,g g,e",                    // meeting within a layer
+			"a e a,b a,c b,e c,d d,e", "a e a,c a,b b,e c,d d,e", // a stack in place of the queue
+			"ab ba ab,a a,b b,ba") // names that are not one letter
 	},
 	random: func(random *rand.Rand) sample {
 		nodes, reach := 2+random.IntN(3<<random.IntN(4)), 2+random.IntN(24)

@@ -59,6 +59,17 @@ def find_ladders(begin, end, words):
     def near(self, f, g):
         return sum(a != b for a, b in zip(f, g)) == 1
 `
+	safe = `
+def safe_cracking(graph, start, target):
+    moves, line = {start: 0}, deque([start])
+    while line:
+        node = line.popleft()
+        for other in graph.get(node, []):
+            if moves.get(other, maxsize) == maxsize:
+                moves[other] = moves[node] + 1
+                line.append(other)
+    return moves.get(target, -1)
+`
 )
 
 func TestPython(t *testing.T) {
@@ -67,6 +78,8 @@ func TestPython(t *testing.T) {
 		{"433", genes, "", ""},
 		{"126", strings.Replace(ladders, "== end]", "== end][:1]", 1), "the answer lacks", `wordList = ["ab","ba","bb"]`},
 		{"433", strings.Replace(genes, "range(11)", "range(4)", 1), "the answer is wrong", `endGene = "CCCCAAAA", bank = ["CAAAAAAA","CCAAAAAA","CCCAAAAA","CCCCAAAA"]`},
+		{"126", strings.Replace(ladders, "while paths", "while paths and len(paths[0]) < 50", 1), "the answer lacks", `beginWord = "aa"`},
+		{"safe", strings.Replace(safe, "[start]", "start", 1), "KeyError", `start = "ab"`},
 		{"752", "def open_lock(d, t):\n    return [][0]", "it crashed: IndexError: list index out of range, at line 2", `deadends = ["0000"]`},
 		{"773", "def slidingPuzzle(board): pass", "the answer is not a number", "[[1,2,3],[4,5,0]]"},
 		{"773", "def slidingPuzzle(b, calls=[]):\n    calls.append(b)\n    return int(b[1][2] > 0) * len(calls)", "does it keep something", "[[1,2,3],[4,0,5]]"},
