@@ -25,6 +25,8 @@ type Replay struct {
 	Steps    []Step    `json:"steps"`
 	Listed   bool      `json:"listed"`
 	Solution *Solution `json:"solution"`
+	// Classes says that each state stands for all those that are symmetric to it.
+	Classes bool `json:"classes,omitempty"`
 }
 
 // A Step is some states being expanded. The lists are empty unless the replay is Listed.
@@ -49,26 +51,33 @@ type recorder struct {
 	sealed    bool // the last step is over
 }
 
-// Watch solves p, and records what the engine expands.
+// Watch solves p as Solve does, and records what the engine expands.
 func Watch(ctx context.Context, p *puzzle.Instance, s Settings) (*Replay, error) {
-	r := &recorder{
-		Replay: &Replay{Steps: []Step{}, Listed: true}, instance: p, simulator: play.New(ctx, &p.Problem),
-		layered: !p.Weighted && s.Strategy != control.AStar,
+	searched := &p.Problem
+	if p.Symmetry != nil {
+		searched = p.Symmetry.Quotient(ctx, searched)
 	}
-	for side, ends := range [...][]uint64{p.Starts, p.Targets} {
+	r := &recorder{
+		Replay:   &Replay{Steps: []Step{}, Listed: true, Classes: p.Symmetry != nil},
+		instance: p, simulator: play.New(ctx, searched), layered: !p.Weighted && s.Strategy != control.AStar,
+	}
+	for side, ends := range [...][]uint64{searched.Starts, searched.Targets} {
 		r.met[side] = map[string]bool{}
 		for _, state := range statesOf(p, ends) {
 			r.met[side][state] = true
 		}
 	}
-	s.Observe, s.Progress = r.note, func(now control.Stats) {
+	watched := s
+	watched.Observe, watched.Progress = r.note, func(now control.Stats) {
+		r.catchUp(now.Expanded)
 		r.sealed, r.bound = r.sealed || now.Bound != r.bound, now.Bound
 	}
-	s.Without = kernel.Symmetric
-	solution, err := Solve(ctx, p, s)
+	solution, err := Solve(ctx, p, watched)
 	if err != nil {
 		return nil, err
 	}
+	r.catchUp(solution.Stats.Expanded)
+	solution.Explain(ctx, p, s)
 	for len(r.Steps) > mostSteps {
 		r.halve()
 	}
@@ -76,7 +85,8 @@ func Watch(ctx context.Context, p *puzzle.Instance, s Settings) (*Replay, error)
 	return r.Replay, nil
 }
 
-func (r *recorder) note(side kernel.Side, keys []uint64) {
+// count adds so many states to the step in hand, or to a new one, and returns it.
+func (r *recorder) count(side kernel.Side, states uint64) *Step {
 	if n := len(r.Steps); n == 0 || r.sealed || r.Steps[n-1].Side != sideNames[side] {
 		if n > 2*mostWatched {
 			r.halve()
@@ -84,20 +94,62 @@ func (r *recorder) note(side kernel.Side, keys []uint64) {
 		r.Steps = append(r.Steps, Step{Side: sideNames[side]})
 	}
 	step := &r.Steps[len(r.Steps)-1]
-	r.expanded += uint64(len(keys) / r.instance.Width)
-	if step.Expanded, r.sealed = r.expanded, !r.layered; !r.Listed {
+	r.expanded += states
+	step.Expanded, r.sealed = r.expanded, !r.layered
+	return step
+}
+
+// catchUp accounts for work that no observer is shown, such as that on another form of the problem.
+func (r *recorder) catchUp(expanded uint64) {
+	if expanded == r.expanded {
 		return
 	}
-	step.States = append(step.States, statesOf(r.instance, keys)...)
+	if r.unlist(); expanded < r.expanded { // a promise proved false, and the search has begun again
+		r.Steps, r.expanded = r.Steps[:0], 0
+	}
+	if expanded > r.expanded {
+		r.count(kernel.FromStart, expanded-r.expanded)
+	}
+}
+
+func (r *recorder) unlist() {
+	for i := 0; r.Listed && i < len(r.Steps); i++ {
+		r.Steps[i].States, r.Steps[i].Found = nil, nil
+	}
+	r.Listed = false
+}
+
+func (r *recorder) note(side kernel.Side, keys []uint64) {
+	step := r.count(side, uint64(len(keys)/r.instance.Width))
+	if !r.Listed {
+		return
+	}
+	states := statesOf(r.instance, keys)
+	step.States = append(step.States, states...)
+	r.backdate(side, states)
 	// The engine is about to make the same moves, and reports any failure itself.
 	_ = halt.Catch(func() {
 		for key := range slices.Chunk(keys, r.instance.Width) {
 			step.Found = r.discover(step.Found, side, key)
 		}
 	})
-	if !r.Listed {
-		for i := range r.Steps {
-			r.Steps[i].States, r.Steps[i].Found = nil, nil
+	if len(r.met[0])+len(r.met[1]) > mostWatched {
+		r.unlist()
+	}
+}
+
+// backdate credits a side's last step with the states that it found by derived moves, which the simulator lacks.
+func (r *recorder) backdate(side kernel.Side, states []string) {
+	finder := len(r.Steps) - 1
+	for i := finder - 1; i >= 0; i-- {
+		if r.Steps[i].Side == sideNames[side] {
+			finder = i
+			break
+		}
+	}
+	for _, state := range states {
+		if !r.met[side][state] {
+			r.met[side][state], r.Steps[finder].Found = true, append(r.Steps[finder].Found, state)
 		}
 	}
 }
@@ -109,7 +161,7 @@ func (r *recorder) discover(found []string, side kernel.Side, key []uint64) []st
 		if state := r.instance.Format(next); !r.met[side][state] && !r.simulator.IsAvoided(next) {
 			r.met[side][state], found = true, append(found, state)
 		}
-		if r.Listed = len(r.met[0])+len(r.met[1]) <= mostWatched; !r.Listed {
+		if len(r.met[0])+len(r.met[1]) > mostWatched {
 			halt.With(errTooManyToList)
 		}
 	}

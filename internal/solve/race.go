@@ -104,7 +104,7 @@ func (q *query) race(a *attempt, search searcher) (stats control.Stats, err erro
 // analyst returns nil for a search that must be of the rules as they stand.
 func (q *query) analyst(a *attempt) Analyst {
 	model, ok := q.model.(Analysable)
-	if !ok || q.opt.Dir != "" || a.opt.Strategy == control.BFS || a.opt.Observe != nil || a.concrete.Symmetry != nil || q.opt.Without&kernel.Infallible != 0 {
+	if !ok || q.opt.Dir != "" || a.opt.Strategy == control.BFS || a.concrete.Symmetry != nil || q.opt.Without&kernel.Infallible != 0 {
 		return nil
 	}
 	return model.Analyst(a.concrete)
@@ -211,6 +211,7 @@ func isGuided(p *kernel.Problem) bool {
 }
 
 func (r *race) lead(rival *kernel.Problem) error {
+	r.limits.Observe = nil // a rival may have other keys
 	if r.leader = rival; !isGuided(rival) {
 		r.unguided = rival
 	}
@@ -221,7 +222,7 @@ func (r *race) lead(rival *kernel.Problem) error {
 func (r *race) trial(p *kernel.Problem, states uint64) (int64, error) {
 	a := &attempt{opt: r.limits}
 	a.take(r.ctx, p.Without(r.opt.Without))
-	a.opt.MaxStates, a.opt.Progress, a.opt.CostOnly = max(states, 1), nil, true
+	a.opt.MaxStates, a.opt.Progress, a.opt.Observe, a.opt.CostOnly = max(states, 1), nil, nil, true
 	found, err := engine.Solve(r.ctx, a.searched, a.opt)
 	r.spent.Expanded += found.Stats.Expanded
 	return found.Stats.Bound, err

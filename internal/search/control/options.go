@@ -36,7 +36,7 @@ type Options struct {
 	// AtMilestone, if not nil, is called there too, when the next bound looks like taking Milestone states. It returns the next such number, or halts.
 	Milestone   uint64
 	AtMilestone func(Stats) uint64
-	// Observe is handed each batch before it is expanded, on the caller's goroutine.
+	// Observe is handed each batch that is expanded, but for those of a scout. It holds the search to one core, and changes nothing else.
 	Observe func(side kernel.Side, keys []uint64)
 	// After, if not nil, is how far a search of the same problem came before it filled the memory. The counts go on from there.
 	After *Stats

@@ -131,7 +131,7 @@ func (o *oneSided) plan() {
 func (o *oneSided) trySplit() bool {
 	b := o.shards[0]
 	if b.open.len() < splitQueued || b.nodes.Len() < splitSeen || o.widening() < o.capBatch(2*sharedRound) ||
-		!o.Concurrent || o.Numbered || o.Observe != nil || len(o.found) > 0 {
+		!o.Concurrent || o.Numbered || len(o.found) > 0 {
 		return false
 	}
 	o.shards, o.turns = b.split(), make([]turn, shardCount)

@@ -117,7 +117,7 @@ func (b *bfs) seek(wanted test) (move func() (from, to []uint64)) {
 	// With a hub in the frontier, looking costs far less than storing.
 	if b.explicit != nil && b.work > hubMoves*b.frontier().size {
 		if move = b.peek(wanted); move != nil {
-			b.Expanded.Add(b.frontier().size)
+			b.expandedWhole()
 			return move
 		}
 	}

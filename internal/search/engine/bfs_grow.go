@@ -80,6 +80,13 @@ func (b *bfs) free() {
 
 func (b *bfs) frontier() *Layer { return b.layers[len(b.layers)-1] }
 
+// expandedWhole counts the frontier, for a step that did not take its states one by one.
+func (b *bfs) expandedWhole() {
+	if b.Expanded.Add(b.frontier().size); b.Observe != nil {
+		b.frontier().Each(func(keys []uint64) { b.Observe(b.side, keys) })
+	}
+}
+
 // An outcome is how an attempt to add a layer ended.
 type outcome int
 

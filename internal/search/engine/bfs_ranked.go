@@ -29,7 +29,7 @@ const (
 
 // rankedLayer returns the next layer as a bitmap, or nil if a list would do better.
 func (b *bfs) rankedLayer(workers int, searching bool) *Layer {
-	if b.visited.Bitmap() == nil || b.Observe != nil {
+	if b.visited.Bitmap() == nil {
 		return nil
 	}
 	frontier, moves := b.frontier(), b.lead().kernel(b.side)
@@ -80,7 +80,7 @@ func (b *bfs) bitParallelStep(workers int, next visited.Bitmap) uint64 {
 		size.Add(seen[lo:hi].Absorb(next[lo:hi]))
 		return true
 	})
-	b.Expanded.Add(b.frontier().size)
+	b.expandedWhole()
 	return size.Load()
 }
 
@@ -105,12 +105,14 @@ func (b *bfs) bottomUpStep(workers int, next visited.Bitmap) bool {
 			w.keys = w.keys[:len(w.keys)-1]
 		}
 		return w.inBatches(w.keys, func(w *worker, ranks []uint64) (able bool) {
-			w.expanding(b.side, ranks)
 			w.next, able = w.kernel(b.side).(kernel.BottomUp).StepBottomUp(w.next[:0], ranks, frontier)
 			next.Mark(w.next)
 			return able
 		})
 	})
+	if !b.topDown {
+		b.expandedWhole()
+	}
 	return !b.topDown
 }
 

@@ -33,7 +33,7 @@ type scout struct {
 // scoutAhead may add some thin layers that hold no wanted state.
 func (b *bfs) scoutAhead(wanted test) {
 	s := &b.scout
-	if b.depth < max(s.due, scoutDepth) || !b.frontier().isThin() || !b.Pure || b.Observe != nil || b.Width > scoutWidth {
+	if b.depth < max(s.due, scoutDepth) || !b.frontier().isThin() || !b.Pure || b.Width > scoutWidth {
 		return
 	}
 	if s.recent == nil {

@@ -37,7 +37,7 @@ func (s *search) newGuide(eager bool, probeMost uint64) *guide {
 	}
 	g.estimate = s.Heuristic.Estimator(s.Ctx)
 	s.assume(kernel.Admissible)
-	if !s.Solvable() && whyOneSided(s.Problem) == "" && s.Observe == nil {
+	if !s.Solvable() && whyOneSided(s.Problem) == "" {
 		g.probe, g.starts = s.newBFS(kernel.FromGoal, false), memberOf{s.setOf(s.Starts)}
 		if g.probe.leastInFrontier(g.starts) != nil {
 			g.probe = nil

@@ -1,0 +1,78 @@
+package answer_test
+
+import (
+	"testing"
+
+	"github.com/fewest/fewest/internal/answer"
+	"github.com/fewest/fewest/internal/catalog"
+	"github.com/fewest/fewest/internal/catalog/gallery"
+	"github.com/fewest/fewest/internal/puzzle"
+	"github.com/fewest/fewest/internal/search/control"
+)
+
+const safe = "A,B A,C B,D B,E C,E C,F D,G E,H F,I H,G H,J I,L J,K G,D I,H L,M M,K"
+
+// The long searches are followed only so far.
+var depths = map[string]int64{
+	"ballsort.star": 4, "crates.star": 8, "cube.star": 3, "hanoi.star": 6, "klotski.star": 12, "lightsout.star": 2,
+	"lock.star": 4, "lockbox.star": 8, "pancake.star": 4, "pegs.star": 4, "rushhour.star": 4,
+}
+
+func TestWatchShowsTheSearchThatSolveRuns(t *testing.T) {
+	specs := map[string]puzzle.Spec{
+		"lock":      {Name: "lock", Settings: map[string][]string{"to": {"0202"}, "avoid": {"0201,0101,0102,1212,2002"}}},
+		"walled in": {Name: "lock", Settings: map[string][]string{"to": {"8888"}, "avoid": {"8887,8889,8878,8898,8788,8988,7888,9888"}}},
+		"safe":      {Name: "graph", Settings: map[string][]string{"from": {"A"}, "to": {"K"}, "edges": {safe}}},
+		"deep":      {Name: "counter", Settings: map[string][]string{"ops": {"+1"}, "to": {"1200"}}},
+	}
+	for _, name := range gallery.Names() {
+		source, _ := gallery.Source(name)
+		specs[name+".star"] = puzzle.Spec{Name: name + ".star", Files: map[string][]byte{name + ".star": []byte(source)}}
+	}
+	t.Setenv("FEWEST_BACKEND", "vm") // a change of back end is timed, and can move the count of the last layer
+	for name, spec := range specs {
+		t.Run(name, func(t *testing.T) {
+			for _, strategy := range control.Strategies {
+				var s answer.Settings
+				s.Strategy, s.Workers = strategy, 1
+				if depth, isLong := depths[name]; isLong || strategy == control.IDAStar {
+					s.CostFlag, s.MostCost.Digits = "max-cost", max(depth, 2)
+				}
+				if name == "pancake.star" {
+					s.Milestone = 100 // so that a derived form takes over
+				}
+				watchAndSolve(t, spec, s)
+			}
+		})
+	}
+}
+
+func watchAndSolve(t *testing.T, spec puzzle.Spec, s answer.Settings) {
+	// An instance keeps what it has derived, so each search has its own.
+	pose := func() *puzzle.Instance {
+		p, err := catalog.Pose(&spec, false)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return p
+	}
+	p := pose()
+	solved, refused := answer.Solve(t.Context(), p, s)
+	replay, err := answer.Watch(t.Context(), pose(), s)
+	if refused != nil || err != nil {
+		if refused == nil || err == nil {
+			t.Errorf("%s: solve gave %v, and watch %v", s.Strategy, refused, err)
+		}
+		return
+	}
+	want, got, shown := solved.Stats, replay.Solution.Stats, uint64(0)
+	for _, step := range replay.Steps {
+		shown = step.Expanded
+	}
+	if shown != want.Expanded || got.Seen != want.Seen || got.Engine != want.Engine || replay.Solution.Cost != solved.Cost {
+		t.Errorf("%s: solve took %+v, and watch %+v, of which it shows %d", s.Strategy, want, got, shown)
+	}
+	if p.Size > 0 && s.Strategy == control.Bidirectional && want.Expanded > 2*p.Size {
+		t.Errorf("both sides together expand %d states of %d", want.Expanded, p.Size)
+	}
+}
