@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -16,6 +17,7 @@ import (
 	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 )
 
 // Only a failing test waits this long.
@@ -187,7 +189,8 @@ func (p *visit) press(keys string) {
 // command presses a named key that the page takes for itself. With press, its character would be typed regardless.
 func (p *visit) command(key string, held chromedp.Modifier) {
 	p.t.Helper()
-	down := input.DispatchKeyEventParams{Type: "keyDown", Key: key, Modifiers: int64(held)}
+	down := input.DispatchKeyEventParams{Type: "keyDown", Key: key, Code: "Key" + strings.ToUpper(key), Modifiers: int64(held)}
+	down.WindowsVirtualKeyCode = cmp.Or(map[string]int64{"Enter": 13, "Tab": 9}[key], int64(strings.ToUpper(key)[0]))
 	if _, err := chromedp.Call(p.ctx, input.DispatchKeyEvent, down); err != nil {
 		p.t.Fatal(err)
 	}
@@ -200,10 +203,27 @@ func (p *visit) paste(text string) {
 	}
 }
 
+// enter works a button or a link by keyboard.
+func (p *visit) enter(selector string) {
+	p.t.Helper()
+	p.focus(selector)
+	p.press(kb.Enter)
+}
+
+// fill replaces a field's text.
+func (p *visit) fill(selector, text string) {
+	p.t.Helper()
+	p.focus(selector)
+	p.run("document.activeElement.select()")
+	p.press(text)
+}
+
+const editor = `document.querySelector(".CodeMirror").CodeMirror`
+
 // write replaces the editor's text.
 func (p *visit) write(text string) {
 	p.t.Helper()
 	p.focus("#source")
-	p.run("document.activeElement.select()")
+	p.command("a", kb.ModifierCtrl)
 	p.paste(text)
 }

@@ -1,9 +1,12 @@
 package main
 
 import (
+	"encoding/json"
 	"fmt"
 	"net/url"
+	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -21,6 +24,8 @@ func TestPage(t *testing.T) {
 		"tiles": slidesTiles, "ladder": climbsLadder, "repeated flag": hasEveryButton,
 		"solution": showsSolution, "search": stepsThroughSearch, "broken rules": mendsRuleFile, "drafts": keepsText,
 		"address": keepsPuzzleInAddress, "hostile text": keepsHostileTextAsText, "server trouble": explainsServerTrouble,
+		"one puzzle": keepsOnePuzzle, "game": keepsGame, "letters": givesLettersToLadder, "menu": leavesMenuForGame,
+		"true search": showsTrueSearch, "diagrams": drawsSmallSpaces, "advice": advisesOnMoves, "files": namesFiles, "levels": opensLevels,
 	} {
 		t.Run(name, func(t *testing.T) { test(chromium.visit(t)) })
 	}
@@ -75,7 +80,7 @@ func climbsLadder(p *visit) {
 	p.sees(".rungs li:last-child", "hot")
 	p.focus("#next-rung")
 	p.press("dog\r")
-	p.sees("#status", "is not a listed word one letter from hot")
+	p.sees("#status", "changes 2 letters of hot")
 	p.press("DOT\rdog\r")
 	p.sees("#status", "Solved: 3 moves. That is optimal!")
 	p.open("#play/ladder?from=hit&to=cog&words=hot")
@@ -119,8 +124,16 @@ func stepsThroughSearch(p *visit) {
 		p.sees("#lane-"+strategy+" .message", "Solved: 6 moves")
 	}
 	p.open("#watch/jugs.star")
-	p.sees("#lane-bidirectional", "cannot be followed backwards")
 	p.sees("#lane-bfs .network", "jug=[3,4]")
+
+	p.run(`window.served = fetch; fetch = (url, init) => url.endsWith("watch") ? Promise.reject() : served(url, init)`)
+	p.open("#watch/graph?source=a%20b%202&weighted=true&from=a&to=b")
+	p.until(`document.querySelectorAll(".again").length === 3`)
+	p.run("fetch = served")
+	p.enter("#lane-astar .again")
+	p.sees("#lane-astar", "frontier")
+	p.enter("#lane-bfs .again")
+	p.sees("#lane-bfs", "cannot apply")
 }
 
 func mendsRuleFile(p *visit) {
@@ -134,6 +147,7 @@ func mendsRuleFile(p *visit) {
 	p.command("Enter", kb.ModifierCtrl)
 	p.sees("#headline", "lock.star:5")
 	p.sees("#problem", "Line 5 undefined: one")
+	p.sees(".editor .cause", "undefined: one")
 	p.click("#problem button")
 	p.press(strings.Repeat(kb.Backspace, len("one")) + "1")
 	p.command("Enter", kb.ModifierCtrl)
@@ -146,7 +160,7 @@ func mendsRuleFile(p *visit) {
 }
 
 func keepsText(p *visit) {
-	const isKept = `document.querySelector("#source").value === "# mine"`
+	const isKept = editor + `.getValue() === "# mine"`
 	p.open("#write/river.star")
 	p.write("# mine")
 	p.do(chromedp.Reload())
@@ -154,18 +168,23 @@ func keepsText(p *visit) {
 
 	// Neither another example nor a file of the same name takes its place.
 	p.open("#write/hanoi.star")
-	p.until(`document.querySelector("#source").value.includes("Hanoi")`)
+	p.until(editor + `.getValue().includes("Hanoi")`)
 	file := filepath.Join(p.t.TempDir(), "river.star")
 	write(p.t, file, "# from a file")
 	p.do(chromedp.SetUploadFiles(chromedp.CSS("#open-file"), []string{file}))
-	p.until(`document.querySelector("#source").value === "# from a file"`)
+	p.until(editor + `.getValue() === "# from a file"`)
 	p.open("#write/river.star")
 	p.until(isKept)
+	p.open("#play/river.star")
+	p.sees("#summary", "as in the gallery")
+	p.open("#write")
+	p.until(isKept)
 
-	// A draft as the first release stored it.
+	// All that the first release stored.
 	p.run(`localStorage.setItem("fewest.draft.old.star", "# old")`)
-	p.open("#write/old.star")
-	p.until(`document.querySelector("#source").value === "# old"`)
+	p.run(`localStorage.setItem("fewest.open", "old.star"); localStorage.removeItem("fewest.puzzle")`)
+	p.open("#write")
+	p.until(editor + `.getValue() === "# old"`)
 }
 
 func keepsPuzzleInAddress(p *visit) {
@@ -201,6 +220,9 @@ func keepsHostileTextAsText(p *visit) {
 	}
 	p.open("#play/" + url.PathEscape(markup))
 	showsAsText("#trouble")
+	p.open("#watch/graph?from=a&to=" + url.PathEscape(markup) + "&source=" + url.PathEscape(fmt.Sprintf(`{"a": [%q]}`, markup)))
+	showsAsText("#summary")
+	showsAsText(".network")
 	p.open("#write/pegs.star")
 	p.write(fmt.Sprintf("# %s\nM = %[1]q\nprint(M)\nstate(on = bool)\nstart(on = False)\ngoal(on = True)\n"+
 		"def flip(s):\n    s.on = True\nmove(M, flip)\nshow(lambda s: M)\n", markup))
@@ -209,18 +231,250 @@ func keepsHostileTextAsText(p *visit) {
 	showsAsText(".notices")
 	p.click("#play-this")
 	showsAsText(".picture")
+	showsAsText(".moves")
 	p.click(".moves button")
 	p.sees("#status", "optimal")
 }
 
 func explainsServerTrouble(p *visit) {
 	p.open("#write/cube.star")
-	p.until(`document.querySelector("#source").value = "#".repeat(2 << 20)`)
+	p.until("(" + editor + `.replaceRange("#".repeat(1024).concat("\n").repeat(1100), {line: 0, ch: 0}), true)`)
 	p.click("#solve")
 	p.sees("#headline", "too large")
-	p.open("#play")
+	p.open("#play/lock")
 	p.sees("#par", "6")
 	p.stopServer()
 	p.click(`[aria-label="wheel 1 up"]`)
 	p.sees("#status", "The server does not answer")
+}
+
+func keepsOnePuzzle(p *visit) {
+	p.open("#play/pancake.star?set=n=7")
+	p.sees("#summary", "n=7")
+	p.enter("#to-write")
+	p.fill(`#view [name="set"]`, "n=4")
+	p.enter("#to-write")
+	p.enter("#to-play")
+	p.until(`document.querySelectorAll(".moves button").length === 3`)
+	p.sees("#summary", "n=4")
+
+	// A mistake leaves the game as it is, and a target is seen wherever it applies.
+	p.open("#play/jugs.star")
+	p.sees("#par", "6")
+	p.enter("#edit-settings")
+	p.sees("#settings .params", "want=4")
+	p.fill(`[name="to"]`, "jug=[9,9]\r")
+	p.sees(`#settings-form [role="alert"]`, "“Target”")
+	p.sees("#par", "6")
+	p.fill(`[name="to"]`, "jug=[3,0]\r")
+	p.sees("#par", "1")
+	p.enter("#to-write")
+	p.enter("#audit")
+	p.sees("#headline", "Par is 1 move")
+	p.sees("#summary", "Target jug=[3,0]")
+	p.enter(`[aria-label="Clear Target"]`)
+	p.sees("#stale", "has changed")
+	p.enter("#solve")
+	p.sees("#headline", "Solved: 6 moves")
+	p.sees(".bounds", "Par ≥ 6")
+	p.sees(".derived", "reverse moves")
+
+	// A frame is another document of the same origin, as a second tab is, and far quicker to make.
+	p.run(`document.body.appendChild(document.createElement("iframe")).contentWindow.localStorage
+		.setItem("fewest.draft.jugs.star", ` + editor + `.getValue().replace('"want", 4', '"want", 3'))`)
+	p.sees("#stale", "has changed")
+	p.command("Enter", kb.ModifierCtrl)
+	p.sees("#headline", "Solved: 1 move")
+	p.until(`document.querySelector("#stale").textContent === ""`)
+}
+
+func keepsGame(p *visit) {
+	p.open("#play/counter?to=12")
+	p.sees("#par", "5")
+	p.press("112")
+	p.sees(".display", "4")
+	p.enter("#to-watch")
+	p.sees("#lane-bfs", "frontier")
+	p.enter("#to-play")
+	p.sees(".display", "4")
+	p.do(chromedp.Navigate(p.address))
+	p.sees("#spent", "3")
+	p.press("r")
+	p.sees("#spent", "0")
+	p.press("u")
+	p.sees(".display", "4")
+
+	for range 2 {
+		p.enter("#edit-settings")
+		p.focus(`[name="case"]`)
+		p.paste(`deadends = ["8888"], target = "0009"`)
+		p.enter("#case-form button")
+		p.sees("#status", "Your move")
+		p.press(kb.ArrowUp)
+		p.sees("#spent", "1")
+	}
+}
+
+func givesLettersToLadder(p *visit) {
+	p.open("#play/ladder?from=cold&to=ward&words=cord,card,ward,sold")
+	p.sees("#par", "3")
+	p.click(".moves button")
+	p.sees("#spent", "1")
+	p.click("#hint")
+	p.press("ward\r")
+	p.sees("#status", "“ward” changes")
+	p.command("u", kb.ModifierAlt)
+	p.sees("#spent", "0")
+	p.enter("#hint")
+	p.press("sold\r")
+	p.sees("#status", "Move 1")
+	p.sees(".rungs li:last-child", "sold")
+	for typed, why := range map[string]string{"so": "has 2 letters", "sold": "already", "solx": "not a listed word"} {
+		p.press(typed + "\r")
+		p.sees("#status", why)
+	}
+}
+
+func leavesMenuForGame(p *visit) {
+	p.open("#play/lock")
+	p.until(`document.querySelector("#rule-files optgroup")`)
+	p.focus("#rule-files")
+	p.press("c")
+	p.sees("h1", "crates")
+	p.until(`/^\d/.test(document.querySelector("#par").textContent)`)
+	p.press("h")
+	p.sees("#status", "Hint")
+	p.press(strings.Repeat(kb.ArrowUp, 4))
+	p.sees("#status", "“up” is not a move from here: ")
+	p.sees("h1", "crates")
+}
+
+func showsTrueSearch(p *visit) {
+	for _, c := range []struct{ address, command string }{
+		{"lock", "lock --to 0202 --avoid 0201,0101,0102,1212,2002"},
+		{"lock?to=55&avoid=45,65,54,56", "lock --to 55 --avoid 45,65,54,56"},
+	} {
+		p.open("#watch/" + c.address)
+		p.sees("#summary", strings.Fields(c.command)[2])
+		p.until(`document.querySelectorAll(".lane .port").length === 3`)
+		p.focus("#scrub")
+		p.press(kb.End)
+		for _, strategy := range []string{"bfs", "bidirectional", "astar"} {
+			var solution struct{ Stats struct{ Expanded int } }
+			out, _ := exec.Command("fewest", strings.Fields("solve --json --strategy "+strategy+" "+c.command)...).Output() // "impossible" exits with 1
+			if err := json.Unmarshal(out, &solution); err != nil {
+				p.t.Fatal(err)
+			}
+			p.sees("#lane-"+strategy+" .expanded", strconv.Itoa(solution.Stats.Expanded))
+		}
+	}
+
+	p.open("#watch/klotski.star")
+	p.sees("#lane-bfs .idea", "Symmetric states count as one")
+	p.focus("#scrub")
+	p.press(kb.End)
+	p.sees("#lane-bfs .message", "Solved")
+
+	p.open("#watch/graph")
+	p.until(`document.querySelectorAll(".network").length === 3`)
+	p.focus("#scrub")
+	p.press(kb.End)
+	p.sees("#lane-bidirectional .route", "A → ")
+	p.until(`Number(document.querySelector("#lane-bidirectional .expanded").textContent) <= 13`)
+
+	// The short way to z is through the dead end.
+	p.open("#watch/graph?edges=a,x%20x,z%20a,b%20b,c%20c,z&from=a&to=z&avoid=x")
+	p.until(`[...document.querySelectorAll("#lane-bfs .node")].map((n) => n.querySelector("text").textContent + n.transform.baseVal[0].matrix.f)
+		.filter((n) => /^[cz]/.test(n)).map((n) => Number(n.slice(1))).reduce((c, z) => c < z)`)
+}
+
+func drawsSmallSpaces(p *visit) {
+	p.open("#play/graph?source=a%20b%202%0Ab%20a_very_long_name_indeed%203&from=a&to=a_very_long_name_indeed&weighted=true")
+	p.sees(".network", "…")
+	p.enter(`.node[aria-label="b"]`)
+	p.sees(".note", "b → a_very_long_name_indeed (3)")
+	p.sees("#spent", "2")
+	p.press(kb.Tab + kb.Enter)
+	p.sees("#status", "Solved: cost 5")
+
+	const width = `document.querySelector(".grid").getBoundingClientRect().width`
+	p.open("#watch/lock?to=123")
+	p.focus("#lane-bfs .grid")
+	p.run("window.fitted = " + width)
+	p.press(kb.ArrowRight + "+")
+	p.sees(".note", "001")
+	p.until(width + " > fitted * 1.4")
+	p.press("0")
+	p.until(width + " === fitted")
+}
+
+func advisesOnMoves(p *visit) {
+	const places = `[...document.querySelectorAll(".moves button")].map((b) => b.offsetLeft + "," + b.offsetTop).join()`
+	p.open("#play/jugs.star")
+	p.focus("#grades")
+	p.press(" ")
+	p.sees(`.moves [data-grade="best"]`, "fill B")
+	p.sees(`.moves [data-grade="worse"]`, "fill A")
+	p.press(" ")
+	p.run("window.places = " + places)
+	p.enter(".moves button")
+	p.sees("#spent", "1")
+	p.until("places === " + places)
+	p.press(kb.Enter)
+	p.sees("#status", "changes nothing")
+
+	p.open("#play/lightsout.star?set=n=2")
+	p.sees("#par", "4")
+	p.focus(".cells button")
+	p.press("\r" + kb.ArrowRight + "\r" + kb.ArrowDown + "\r" + kb.ArrowLeft + "\r")
+	p.sees("#status", "Solved: 4 moves")
+
+	p.open("#play/ballsort.star?set=" + url.PathEscape(`tubes=["RG", "GR", ".."]`))
+	p.sees("#par", "3")
+	p.focus("#speed")
+	p.press(kb.End + "s")
+	p.sees("#status", "That is an optimal solution: 3 moves")
+}
+
+func namesFiles(p *visit) {
+	p.open("#write/lock")
+	p.enter("#to-editor")
+	p.enter("#new")
+	p.sees("#summary", "untitled.star")
+	p.enter("#rename")
+	p.press("jugs\r")
+	p.sees("#view", "There is already a jugs.star")
+	p.fill("#new-name", "mine\r")
+	p.sees("#summary", "mine.star")
+	p.until(`!document.querySelector("#file").textContent.includes("untitled")`)
+	p.sees(".editor .cm-builtin", "param")
+	p.write("")
+	p.press("revers")
+	p.sees(".CodeMirror-hints", "reversible")
+	p.command("Tab", kb.ModifierNone)
+	p.until(editor + `.getValue() === "reversible"`)
+}
+
+func opensLevels(p *visit) {
+	p.open("#write/crates.star")
+	p.enter("#pack summary")
+	p.fill("#pack-name", "level")
+	p.focus("#pack-values")
+	p.paste("; Short\n#####\n#@$.#\n#####\n\n; Long\n######\n#@$ .#\n######\n")
+	p.press(kb.Tab + kb.Enter)
+	p.sees("#headline", "2 levels")
+	p.enter(".pack th:nth-child(2) button")
+	p.press(kb.Enter)
+	p.sees(".pack tbody a", "Long")
+	p.enter(".pack tbody a")
+	p.sees("#par", "2")
+	p.press(kb.ArrowRight + kb.ArrowRight)
+	p.sees(".picture", "#  @*#")
+
+	p.open("#write/lock")
+	p.enter("#generate summary")
+	p.fill("#expect", "length=3")
+	p.enter("#generate button")
+	p.enter(".crop a")
+	p.sees("#par", "3")
 }

@@ -23,6 +23,8 @@ type Position struct {
 	Targets  []string `json:"targets"`
 	Avoid    []string `json:"avoid"`
 	Weighted bool     `json:"weighted"`
+	// Names are all of a rule file's moves, legal or not, unless they make choices.
+	Names []string `json:"names,omitempty"`
 }
 
 // A Choice is a move that a player can try.
@@ -43,6 +45,9 @@ func Look(ctx context.Context, p *puzzle.Instance) (*Position, error) {
 	here := &Position{
 		Status: Complete, State: p.Format(p.Starts), Reason: whyNoStart(p), Moves: []Choice{},
 		Targets: some(p.Targets), Avoid: some(p.Avoid), Weighted: p.Weighted,
+	}
+	if p.Script != nil && !p.Script.Chooses() && len(p.MoveNames()) <= mostInPosition {
+		here.Names = p.MoveNames()
 	}
 	var err error
 	// The rules need not be able to show a state that play never enters.

@@ -26,6 +26,7 @@ type Pack struct {
 	series  *rules.Series // for a param
 	isParam bool
 	isBoard bool
+	isText  bool // the param is a string
 }
 
 // Each reads NAME=2..6 or NAME=@FILE.
@@ -47,6 +48,7 @@ func Each(spec *puzzle.Spec, typed string) (*Pack, error) {
 	if err != nil {
 		return nil, option.Errorf("{each} %s: %w", p.Name, err)
 	}
+	p.isText = param.IsText
 	if p.variant = spec.Variants(); p.isParam {
 		p.series = rules.NewSeries(param, len(p.Levels), p.spec)
 	}
@@ -144,20 +146,33 @@ func (p *Pack) Pose(i int, bound func(*puzzle.Spec)) (*puzzle.Instance, error) {
 }
 
 func (p *Pack) spec(i int) *puzzle.Spec {
-	level, value := p.Levels[i], p.Levels[i].Value
-	if strings.HasPrefix(value, "@") {
+	if !p.isBoard {
+		return p.variant(p.Setting(p.Levels[i]))
+	}
+	file := "level " + strconv.FormatInt(p.Levels[i].Number, 10)
+	spec := p.variant("set", p.Name+"=@"+file)
+	spec.Files[file] = []byte("\ufeff" + p.Levels[i].Value) // the mark overrides the pack's encoding
+	return spec
+}
+
+// Setting returns the flag that gives one level, with a value of one line.
+func (p *Pack) Setting(level puzzle.Level) (flag, value string) {
+	switch value = level.Value; {
+	case p.isBoard && p.isText:
+		value = strconv.Quote(value)
+	case p.isBoard:
+		rows := strings.Split(strings.TrimRight(value, "\n"), "\n")
+		for i, row := range rows {
+			rows[i] = strconv.Quote(row)
+		}
+		value = "[" + strings.Join(rows, ",") + "]"
+	case strings.HasPrefix(value, "@"):
 		value = "@" + value // it is no file's name
 	}
-	switch {
-	case p.isBoard:
-		file := "level " + strconv.FormatInt(level.Number, 10)
-		spec := p.variant("set", p.Name+"=@"+file)
-		spec.Files[file] = []byte("\ufeff" + level.Value) // the mark overrides the pack's encoding
-		return spec
-	case p.isParam:
-		return p.variant("set", p.Name+"="+value)
+	if p.isParam {
+		return "set", p.Name + "=" + value
 	}
-	return p.variant(p.Name, value)
+	return p.Name, value
 }
 
 // Label returns what a table calls a level, besides its number.

@@ -32,6 +32,8 @@ type Spec struct {
 	Open func(name string) (io.ReadCloser, error) `json:"-"`
 	// Notify, if not nil, is told of each guess about the input.
 	Notify func(notice error) `json:"-"`
+	// Derived, if not nil, is told what the analysis of a rule file finds.
+	Derived func(finding string) `json:"-"`
 	// Whole has every file added to Files, even one that could be streamed.
 	Whole bool `json:"-"`
 	// Workers and Memory bound the loading of a large file; 0 and nil are no bound.

@@ -28,7 +28,7 @@ func (q *question) analyst(p *kernel.Problem) solve.Analyst {
 	if q.program == nil {
 		return nil
 	}
-	var explain func(string)
+	explain := q.spec.Derived
 	if q.spec.Switch("explain") {
 		explain = func(found string) { q.spec.Notice("%s", found) }
 	}

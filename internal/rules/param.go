@@ -15,6 +15,7 @@ type Param struct {
 	// MayBeRows says that it is a list of strings, an empty list, or text of several lines.
 	MayBeRows bool
 	Rows      []string
+	IsText    bool
 
 	source *script.Source
 }
@@ -27,6 +28,7 @@ func FindParam(spec *puzzle.Spec, name string) (p Param, names []string, err err
 	fallback, names, err := p.source.Default(spec.Settings["set"], spec, backend.NewShortcut(), name)
 	switch fallback := fallback.(type) {
 	case starlark.String:
+		p.IsText = true
 		p.MayBeRows, p.Rows = strings.Contains(string(fallback), "\n"), strings.Split(string(fallback), "\n")
 	case *starlark.List:
 		for item := range fallback.Elements() {

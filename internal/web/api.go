@@ -1,10 +1,12 @@
 package web
 
 import (
+	"encoding/json"
 	"maps"
 	"net/http"
 	"slices"
 
+	"github.com/fewest/fewest/internal/answer"
 	"github.com/fewest/fewest/internal/draw"
 )
 
@@ -26,6 +28,16 @@ type (
 		Puzzle   string            `json:"puzzle"`
 		Settings map[string]string `json:"settings"`
 		Source   string            `json:"source"`
+	}
+	packReply struct {
+		Status answer.Status `json:"status"`
+		Levels []packRow     `json:"levels"`
+	}
+	packRow struct {
+		Label string          `json:"label"`
+		Flag  string          `json:"flag"` // with Value, the setting that gives this level
+		Value string          `json:"value"`
+		Audit json.RawMessage `json:"audit"`
 	}
 	examplesReply struct {
 		Examples []example `json:"examples"`
@@ -54,5 +66,6 @@ func Surface() (paths []string, shapes map[string]any) {
 	return paths, map[string]any{
 		"request": request{}, "any": anyReply{}, "error": errorReply{},
 		"draw": drawReply{}, "case": caseReply{}, "examples": examplesReply{},
+		"pack": packReply{}, "event": event{}, "why": answer.Objection{}, "grades": answer.Grades{},
 	}
 }

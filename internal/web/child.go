@@ -1,7 +1,6 @@
 package web
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -31,14 +30,17 @@ type errand struct {
 	Limits  Limits
 }
 
-// inChild answers in a process of its own, which can be killed whatever it is doing.
-func (s *server) inChild(ctx context.Context, verb string, body []byte) reply {
+// inChild answers in a process of its own, which can be killed whatever it is doing. Any events go to tell.
+func (s *server) inChild(ctx context.Context, verb string, body []byte, tell func(reply)) reply {
 	ctx, cancel := context.WithTimeout(ctx, s.limits.Time+grace)
 	defer cancel()
-	var out bytes.Buffer
+	var out io.Reader
 	cmd := exec.CommandContext(ctx, s.child[0], s.child[1:]...)
-	cmd.Stdout, cmd.Stderr = &out, os.Stderr
+	cmd.Stderr = os.Stderr
 	in, err := cmd.StdinPipe()
+	if err == nil {
+		out, err = cmd.StdoutPipe()
+	}
 	if err == nil {
 		err = cmd.Start()
 	}
@@ -46,15 +48,26 @@ func (s *server) inChild(ctx context.Context, verb string, body []byte) reply {
 		return refusal(http.StatusInternalServerError, fmt.Errorf("cannot start a search: %w", err))
 	}
 	_ = json.NewEncoder(in).Encode(errand{verb, body, s.limits}) // if the child has gone, Wait says why
-	err = cmd.Wait()
-	var made reply
-	switch {
-	case json.Unmarshal(out.Bytes(), &made) == nil:
+	made, answered := relay(out, tell)
+	switch err = cmd.Wait(); {
+	case answered:
 		return made
 	case ctx.Err() != nil:
 		return gaveUp(spell.Error(answer.Timeout(s.limits.Time)) + " before any search could finish; does a loop never end?")
 	}
 	return refusal(http.StatusInternalServerError, fmt.Errorf("the search ended without an answer: %w", err))
+}
+
+// relay passes on a child's events, and returns its answer if it gives one.
+func relay(out io.Reader, tell func(reply)) (reply, bool) {
+	for replies := json.NewDecoder(out); ; {
+		var made reply
+		if err := replies.Decode(&made); err != nil || made.Code != eventCode {
+			_, _ = io.Copy(io.Discard, out) // a child that cannot write would never end
+			return made, err == nil
+		}
+		tell(made)
+	}
 }
 
 // Child does the errand on in, and writes the reply to out. The process must then end, since work may be left running.
@@ -71,7 +84,8 @@ func Child(in io.Reader, out io.Writer) error {
 	ctx, cancel := context.WithTimeoutCause(context.Background(), e.Limits.Time, answer.Timeout(e.Limits.Time))
 	defer cancel()
 	done, orphaned := make(chan reply, 2), make(chan error, 1)
-	go func() { done <- respond(ctx, verbs[e.Verb], r, e.Limits.Memory, false) }()
+	tell := func(news reply) { _ = json.NewEncoder(out).Encode(news) } // a server that has gone closes in
+	go func() { done <- respond(ctx, verbs[e.Verb], r, e.Limits.Memory, tell) }()
 	go func() {
 		_, err := io.Copy(io.Discard, in)
 		orphaned <- err

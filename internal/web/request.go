@@ -27,6 +27,15 @@ type request struct {
 	Count    bool              `json:"count"`
 	All      bool              `json:"all"`
 	Shortest uint16            `json:"shortest"`
+	Labels   map[string]string `json:"labels"` // what messages are to call the settings
+	Live     bool              `json:"live"`   // events may come before the answer
+
+	Move   string   `json:"move"`   // for why
+	Each   string   `json:"each"`   // for pack
+	Pack   string   `json:"pack"`   // the text that each calls @pack
+	Expect []string `json:"expect"` // for generate, like the next two
+	Seed   uint64   `json:"seed"`
+	Limit  uint8    `json:"limit"`
 }
 
 // values are those of one flag. Each element of an array is one use of it.
@@ -72,9 +81,9 @@ const graphFile = "source"
 
 var errNoFiles = errors.New("a request cannot name a file; put its text in the request instead")
 
-func (r *request) load(with *means, sweep bool) (puzzle.Puzzle, puzzle.Query, error) {
+func (r *request) spec(with *means, sweep bool) (*puzzle.Spec, error) {
 	spec := &puzzle.Spec{
-		Name: r.Puzzle, Settings: map[string][]string{}, Notify: with.notify, Memory: with.Loaded,
+		Name: r.Puzzle, Settings: map[string][]string{}, Notify: with.notify, Derived: with.findings(), Memory: with.Loaded,
 		Open: func(string) (io.ReadCloser, error) { return nil, errNoFiles },
 	}
 	for name, given := range r.Settings {
@@ -103,6 +112,11 @@ func (r *request) load(with *means, sweep bool) (puzzle.Puzzle, puzzle.Query, er
 	case r.Source != "":
 		err = fmt.Errorf(`"source" is for a rule file or a graph, not %s`, r.Puzzle)
 	}
+	return spec, err
+}
+
+func (r *request) load(with *means, sweep bool) (puzzle.Puzzle, puzzle.Query, error) {
+	spec, err := r.spec(with, sweep)
 	if err != nil {
 		return nil, puzzle.Query{}, err
 	}

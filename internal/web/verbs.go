@@ -26,7 +26,7 @@ type verb func(ctx context.Context, r *request, with *means) (any, error)
 
 var verbs = map[string]verb{
 	"solve": onPuzzle(needsGoal, func(ctx context.Context, p instance, s answer.Settings) (any, error) {
-		s.Shortest = p.shortest
+		s.Shortest = int(p.asked.Shortest)
 		solution, err := answer.Solve(ctx, p.Instance, s)
 		if err == nil {
 			solution.Explain(ctx, p.Instance, s)
@@ -51,8 +51,16 @@ var verbs = map[string]verb{
 	"graph": onPuzzle(anyGoal, func(ctx context.Context, p instance, _ answer.Settings) (any, error) {
 		return answer.Outline(ctx, p.Instance), nil
 	}),
-	"draw": onPuzzle(anyGoal, drawing),
-	"case": judgesCase,
+	"why": onPuzzle(anyGoal, func(ctx context.Context, p instance, _ answer.Settings) (any, error) {
+		return answer.WhyNot(ctx, p.Instance, p.asked.Move)
+	}),
+	"grades": onPuzzle(needsGoal, func(ctx context.Context, p instance, s answer.Settings) (any, error) {
+		return answer.Grade(ctx, p.Instance, s)
+	}),
+	"draw":     onPuzzle(anyGoal, drawing),
+	"pack":     auditPack,
+	"generate": generate,
+	"case":     judgesCase,
 }
 
 type goalNeed int
@@ -65,8 +73,8 @@ const (
 
 type instance struct {
 	*puzzle.Instance
-	hasGoal  bool
-	shortest int
+	hasGoal bool
+	asked   *request
 }
 
 const listLimit = 100
@@ -77,7 +85,7 @@ func onPuzzle(need goalNeed, ask func(context.Context, instance, answer.Settings
 		if err != nil {
 			return nil, err
 		}
-		p := instance{shortest: int(r.Shortest)}
+		p := instance{asked: r}
 		if q.NoGoal = need == noGoal; need == anyGoal {
 			p.Instance, p.hasGoal, err = catalog.PoseAnyGoal(loaded, q)
 		} else {
@@ -91,6 +99,7 @@ func onPuzzle(need goalNeed, ask func(context.Context, instance, answer.Settings
 		}
 		s := with.Settings
 		s.Strategy, s.Count, s.List, s.Limit = r.Strategy, r.Count || r.All, r.All, listLimit
+		s.Progress = with.bounds(p.Places)
 		result, err := ask(ctx, p, s)
 		if audit, ok := result.(*answer.AuditResult); ok && err == nil && audit.Rivals.Word("") != "" {
 			with.notify(errors.New("it has " + audit.Rivals.Word("")))
@@ -140,6 +149,7 @@ type means struct {
 	inServer bool
 	turn     sync.Mutex
 	notices  []string
+	events   events
 }
 
 // spell is what a reply calls an option: a key of the request, or else a limit that a request cannot set.
@@ -147,16 +157,21 @@ var spell option.Speller = func(name string) string {
 	switch name {
 	case "memory", "timeout":
 		return "the server's " + name
-	case "max-states", "limit":
+	case "max-states", "limit", "tries":
 		return "the command's " + name
 	}
 	return strconv.Quote(name)
 }
 
+// speller is spell, with the request's own labels.
+func (r *request) speller() option.Speller {
+	return func(name string) string { return cmp.Or(r.Labels[name], spell(name)) }
+}
+
 const mostNotices, longestNotice = 50, 2000
 
 func (m *means) notify(message error) {
-	notice := spell.Error(message)
+	notice := m.Spell.Error(message)
 	m.turn.Lock()
 	defer m.turn.Unlock()
 	if len(m.notices) < mostNotices {
@@ -170,19 +185,21 @@ type reply struct {
 	Body json.RawMessage
 }
 
-// respond answers a request within so many bytes, and the time that ctx has.
-func respond(ctx context.Context, ask verb, r *request, bytes int64, inServer bool) reply {
-	with := &means{inServer: inServer, Settings: answer.Settings{MemoryLimit: func() int64 { return bytes }, Loaded: memory.Limited(bytes), Spell: spell}}
-	if inServer {
+// respond answers a request within so many bytes, and the time that ctx has. Only a child has a way to tell of events.
+func respond(ctx context.Context, ask verb, r *request, bytes int64, tell func(reply)) reply {
+	with := &means{inServer: tell == nil, Settings: answer.Settings{MemoryLimit: func() int64 { return bytes }, Loaded: memory.Limited(bytes), Spell: r.speller()}}
+	if with.inServer {
 		with.Workers = 1
+	} else if r.Live {
+		with.events.tell = tell
 	}
 	result, err := ask(ctx, r, with)
 	if errors.Is(err, memory.ErrFull) {
-		return gaveUp(spell.Error(answer.ErrTooLargeToLoad))
+		return gaveUp(with.Spell.Error(answer.ErrTooLargeToLoad))
 	}
 	made := replyOf(http.StatusOK, result)
 	if err != nil {
-		made = refusal(http.StatusBadRequest, err)
+		made = speltRefusal(http.StatusBadRequest, err, with.Spell)
 	}
 	if len(with.notices) > 0 {
 		made.Body = slices.Concat(made.Body[:len(made.Body)-1], []byte(","), replyOf(0, anyReply{with.notices}).Body[1:])
@@ -198,8 +215,10 @@ func replyOf(code int, value any) reply {
 	return reply{code, body}
 }
 
-func refusal(code int, cause error) reply {
-	refused := errorReply{Error: spell.Error(cause)}
+func refusal(code int, cause error) reply { return speltRefusal(code, cause, spell) }
+
+func speltRefusal(code int, cause error, speller option.Speller) reply {
+	refused := errorReply{Error: speller.Error(cause)}
 	if inRules, ok := errors.AsType[*script.Error](cause); ok {
 		refused.Line = inRules.Line
 	}

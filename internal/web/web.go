@@ -114,19 +114,19 @@ func (s *server) answer(w http.ResponseWriter, r *http.Request, verb string) rep
 		return busy()
 	}
 	defer s.children.leave()
-	return s.inChild(r.Context(), verb, body)
+	return s.inChild(r.Context(), verb, body, func(news reply) { send(w, news) })
 }
 
 // try answers what is quick, and reports whether that settles the request.
 func (s *server) try(ctx context.Context, verb string, r *request) (made reply, settled bool) {
-	// A short graph file can stand for a huge graph.
-	if verb != "case" && (rules.IsFile(r.Puzzle) || r.Source != "") || !s.quick.enter(ctx, longestWait) {
+	// A short graph file can stand for a huge graph, and a short range for many puzzles.
+	if verb == "pack" || verb == "generate" || verb != "case" && (rules.IsFile(r.Puzzle) || r.Source != "") || !s.quick.enter(ctx, longestWait) {
 		return made, false
 	}
 	defer s.quick.leave()
 	ctx, cancel := context.WithTimeout(ctx, min(quickTime, s.limits.Time))
 	defer cancel()
-	made = respond(ctx, verbs[verb], r, min(quickMemory, s.limits.Memory), true)
+	made = respond(ctx, verbs[verb], r, min(quickMemory, s.limits.Memory), nil)
 	return made, ctx.Err() == nil && !bytes.HasPrefix(made.Body, []byte(`{"status":"gave_up"`))
 }
 
@@ -143,12 +143,20 @@ func busy() reply {
 	return refusal(http.StatusTooManyRequests, errors.New("too many searches are running; try again in a moment"))
 }
 
+// send writes an event or the answer, as a line. After an event it is too late for another status.
 func send(w http.ResponseWriter, made reply) {
-	if w.Header().Set("Content-Type", "application/json"); made.Code == http.StatusTooManyRequests {
-		w.Header().Set("Retry-After", "1")
+	const lines = "application/x-ndjson"
+	response := http.NewResponseController(w)
+	_ = response.SetWriteDeadline(time.Now().Add(slowClient))
+	if made.Code == eventCode {
+		w.Header().Set("Content-Type", lines)
+		defer func() { _ = response.Flush() }()
+	} else if w.Header().Get("Content-Type") != lines {
+		if w.Header().Set("Content-Type", "application/json"); made.Code == http.StatusTooManyRequests {
+			w.Header().Set("Retry-After", "1")
+		}
+		w.WriteHeader(made.Code)
 	}
-	_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(slowClient))
-	w.WriteHeader(made.Code)
 	_, _ = w.Write(append(made.Body, '\n')) // a client that has left needs no answer
 }
 

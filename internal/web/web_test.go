@@ -55,6 +55,8 @@ func TestRoutes(t *testing.T) {
 		t.Fatal(err)
 	}
 	jugs, _ := gallery.Source("jugs")
+	crates, _ := gallery.Source("crates")
+	with := func(source, more string) string { return strings.TrimSuffix(ruleFile(source), "}") + "," + more + "}" }
 	s := serverWith(ample)
 	for _, c := range []struct {
 		verb, body string
@@ -78,7 +80,19 @@ func TestRoutes(t *testing.T) {
 		{"position", lock + `,"at":"0202"}`, 200, `"goal":true,"moves":[]`},
 		{"graph", `{"puzzle":"graph","settings":{"edges":"a,b d,b","from":"a","to":"b"}}`, 200, `{"state":"b","goal":true},{"state":"d"}]`},
 		{"graph", lock + `}`, 200, `more than 150 states`},
+		{"position", ruleFile(jugs), 200, `"names":["fill A","empty A",`},
+		{"why", with(jugs, `"move":"empty A"`), 200, `changes nothing`},
+		{"why", lock + `,"move":"wheel 1 up"}`, 200, `{"status":"complete"}`},
+		{"grades", lock + `,"at":"0100"}`, 200, `"to":"0101","cost":1,"avoided":true,"grade":"lost"}`},
+		{"grades", lock + `,"at":"0203"}`, 200, `"to":"0202","cost":1,"grade":"best"}`},
+		{"grades", lock + `,"at":"0203"}`, 200, `"to":"0204","cost":1,"grade":"worse"}`},
+		{"pack", with(crates, `"each":"level=@pack","pack":"; One\n#####\n#@$.#\n#####"`), 200, `"label":"One","flag":"set","value":"level=[\"#####\",\"#@$.#\",\"#####\"]"`},
+		{"generate", lock + `,"expect":["length=3"],"limit":1}`, 200, `"length":3,`},
 
+		{"pack", `{"puzzle":"counter","each":"to=1..2000"}`, 400, `at most 1,000 levels`},
+		{"pack", fmt.Sprintf(`{"puzzle":"lock","each":%q}`, "to=@"+secret), 400, `cannot name a file`},
+		{"generate", lock + `,"expect":["length"]}`, 400, `expect`},
+		{"solve", `{"puzzle":"lock","labels":{"to":"Target"}}`, 400, `give one with Target`},
 		{"solve", ruleFile("state(x = range(2))\nstart(x = y)"), 400, `undefined: y","line":2`},
 		{"solve", `{"puzzle":"lock","settings":{"to":"02x2"}}`, 400, `02x2`},
 		{"solve", `{"puzzle":"lock","settings":{"size":"3x3"}}`, 400, `size\" is for slide`},
@@ -102,6 +116,39 @@ func TestRoutes(t *testing.T) {
 		if code, got := s.post(t.Context(), c.verb, c.body); code != c.code || !strings.Contains(got, c.want) || !json.Valid([]byte(got)) {
 			t.Errorf("%s %.80s\ngave %d %.400s\nwant %d %s", c.verb, c.body, code, got, c.code, c.want)
 		}
+	}
+}
+
+func TestEventsComeBeforeTheAnswer(t *testing.T) {
+	t.Parallel()
+	jugs, _ := gallery.Source("jugs")
+	_, got := serverWith(ample).post(t.Context(), "solve", strings.TrimSuffix(ruleFile(jugs), "}")+`,"live":true}`)
+	lines := strings.Split(strings.TrimSpace(got), "\n")
+	if !strings.Contains(got, `{"event":"bound","bound":6,`) || !strings.Contains(got, `"finding":"deriving`) || !strings.HasPrefix(lines[len(lines)-1], `{"status":"solved"`) {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestEveryRouteIsGuarded(t *testing.T) {
+	t.Parallel()
+	s := serverWith(Limits{1 << 30, time.Millisecond})
+	for _, route := range routes() {
+		for host, origin := range map[string]string{"localhost:7": "http://localhost:8", "localhost.example:7": ""} {
+			w, r := httptest.NewRecorder(), httptest.NewRequest(methodOf(route), "http://"+host+apiPrefix+route, strings.NewReader(lock+"}"))
+			r.Header.Set("Origin", origin)
+			if s.ServeHTTP(w, r); w.Code != http.StatusForbidden {
+				t.Errorf("%s at %s gave %d", route, host, w.Code)
+			}
+		}
+	}
+	for _, route := range []string{"why", "grades", "pack", "generate"} {
+		t.Run(route, func(t *testing.T) {
+			t.Parallel()
+			_, got := s.post(t.Context(), route, strings.TrimSuffix(ruleFile(endless), "}")+`,"each":"n=1..2"}`)
+			if !strings.Contains(got, "reached the server's timeout") {
+				t.Errorf("got %s", got)
+			}
+		})
 	}
 }
 

@@ -1,4 +1,4 @@
-// Arranges a graph in layers by distance from its first node, with few crossings.
+// Arranges a graph in layers by distance from its starts, with few crossings.
 
 /** @import { Sketch } from "../lib/shapes.js" */
 
@@ -38,24 +38,23 @@ export function layersOf(sketch) {
 /** @param {Sketch} sketch */
 function depthsOf({ starts = 1, nodes, edges }) {
   const depths = new Map(nodes.slice(0, starts).map((_, node) => [node, 0]));
-  /** @param {boolean} isEitherWay */
-  const spread = (isEitherWay) => {
+  /** @param {(from: number) => boolean} leaves */
+  const spread = (leaves) => {
     // A Map's iterator also visits what is added on the way.
     for (const [node, depth] of depths) {
-      for (const { from, to } of edges) {
-        if (from === node && !depths.has(to)) depths.set(to, depth + 1);
-        if (isEitherWay && to === node && !depths.has(from)) depths.set(from, depth + 1);
-      }
+      for (const { from, to } of edges) if (from === node && leaves(from) && !depths.has(to)) depths.set(to, depth + 1);
     }
   };
-  spread(false);
-  // What the start cannot reach goes beside what it touches, or else below everything.
-  spread(true);
-  nodes.forEach((_, node) => {
-    if (depths.has(node)) return;
-    depths.set(node, Math.max(...depths.values()) + 1);
-    spread(true);
-  });
+  spread((from) => !nodes[from].avoided);
+  // What the start cannot reach goes below everything, beginning with what a dead end hides.
+  const reached = new Set(depths.keys());
+  const below = Math.max(...depths.values()) + 1;
+  const isFed = new Set(edges.flatMap(({ from, to }) => (reached.has(from) ? [] : to)));
+  for (const node of [...nodes.keys()].sort((a, b) => Number(isFed.has(a)) - Number(isFed.has(b)))) {
+    if (depths.has(node)) continue;
+    depths.set(node, below);
+    spread((from) => !reached.has(from));
+  }
   return depths;
 }
 

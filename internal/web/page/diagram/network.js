@@ -1,9 +1,10 @@
 // Draws a small space as nodes and arrows.
 
-import { svg } from "../lib/dom.js";
+import { assign, svg, wayOf } from "../lib/dom.js";
 import { figure, lettersOf } from "../lib/words.js";
 import { layersOf } from "./layers.js";
 import { mark } from "./marks.js";
+import { zoomable } from "./zoom.js";
 
 /**
  * @import { Sketch } from "../lib/shapes.js"
@@ -18,17 +19,23 @@ const WIDEST_SIDEWAYS = 900;
 const MARGIN = 26;
 const COST_ROOM = 26;
 const MANY_ARROWS = 40;
+const FEW_NODES = 40;
+// Labels cannot be read at a smaller scale.
+const LEGIBLE = 0.65;
 
 /**
  * @param {Sketch} sketch
- * @param {{isWide?: boolean, hasCosts?: boolean}} options Where there is the width, layers run from left to right.
+ * @param {{isWide?: boolean, hasCosts?: boolean, isPlayed?: boolean}} options Where there is the width, layers run from left to right.
  */
-export function drawNetwork(sketch, { isWide = false, hasCosts = false }) {
+export function drawNetwork(sketch, { isWide = false, hasCosts = false, isPlayed = false }) {
   const layers = layersOf(sketch);
   const breadth = Math.max(...layers.map((layer) => layer.length));
-  const longest = Math.max(...sketch.nodes.map(({ state }) => lettersOf(state).length));
+  const labels = new Set(sketch.nodes.map(({ state }) => labelOf(state)));
+  const longest = Math.max(...[...labels].map((label) => lettersOf(label).length));
   const labelWidth = Math.max(38, longest * LETTER_WIDTH + 14);
-  const isLabelled = longest <= LONGEST_LABEL && breadth * (labelWidth + 24) <= WIDEST_LABELLED;
+  const hasRoom = sketch.nodes.length <= FEW_NODES || breadth * (labelWidth + 24) <= WIDEST_LABELLED;
+  // Labels that are mostly cut to the same few letters would say nothing.
+  const isLabelled = isPlayed || (hasRoom && labels.size > sketch.nodes.length / 2);
   const box = isLabelled ? { width: labelWidth, height: longest > 3 ? 28 : 38 } : { width: 16, height: 16 };
   const isSideways = isWide && layers.length * (box.width + 64) <= WIDEST_SIDEWAYS;
   const costRoom = hasCosts && isLabelled ? COST_ROOM : 0;
@@ -51,10 +58,14 @@ export function drawNetwork(sketch, { isWide = false, hasCosts = false }) {
       (point, node) => node !== from && node !== to && liesBetween(point, points[from], points[to], box),
     );
     const bend = isBlocked ? box.height * 1.6 : hasCosts && pairs.has(`${to} ${from}`) ? 18 : 0;
-    const element = arrow(points[from], points[to], box, bend, hasCosts && isLabelled ? figure(cost) : "");
+    const element = arrow(points[from], points[to], box, bend, hasCosts && (isLabelled || edges.length <= MANY_ARROWS) ? figure(cost) : "");
     return { element, from: sketch.nodes[from].state, to: sketch.nodes[to].state };
   });
-  const nodes = new Map(sketch.nodes.map((node, i) => [node.state, drawNode(node, i < (sketch.starts ?? 0), points[i], box, isLabelled)]));
+  // Tab follows this order.
+  const order = layers.flat();
+  const nodes = new Map(
+    order.map((i) => [sketch.nodes[i].state, drawNode(sketch.nodes[i], i < (sketch.starts ?? 0), points[i], box, isLabelled)]),
+  );
 
   const [left, top] = [box.width / 2 + MARGIN, box.height / 2 + MARGIN];
   const width = Math.max(...points.map(({ x }) => x)) + 2 * left;
@@ -62,13 +73,27 @@ export function drawNetwork(sketch, { isWide = false, hasCosts = false }) {
   const frame = {
     class: edges.length > MANY_ARROWS ? "network dense" : "network",
     viewBox: `${-left} ${-top} ${width} ${height}`,
-    width,
-    height,
+    role: "group",
+    "aria-label": "Every state, as a node of a graph",
   };
+  const picture = svg("svg", frame, ...arrows.map(({ element }) => element), ...nodes.values());
+  const zoom = zoomable(picture, { width, height, least: isLabelled ? LEGIBLE : 0 });
+  const elements = [...nodes.values()];
+  elements.forEach((node, i) => {
+    for (const event of ["pointerenter", "focus"]) {
+      node.addEventListener(event, () => (zoom.note.textContent = describe(sketch, order[i], hasCosts)));
+    }
+  });
+  if (!isPlayed) stepByArrows(elements);
+  // Where it does not fit, the start is in sight.
+  requestAnimationFrame(() => {
+    const { port } = zoom;
+    port.scrollLeft = ((points[0].x + left) / width) * port.scrollWidth - port.clientWidth / 2;
+    port.scrollTop = ((points[0].y + top) / height) * port.scrollHeight - port.clientHeight / 2;
+  });
   return {
-    element: svg("svg", frame, ...arrows.map(({ element }) => element), ...nodes.values()),
+    element: zoom.element,
     nodes,
-    isLabelled,
     /** @param {string[]} path the states whose arrows stand out */
     trace(path) {
       for (const { element, from, to } of arrows) {
@@ -79,6 +104,41 @@ export function drawNetwork(sketch, { isWide = false, hasCosts = false }) {
       }
     },
   };
+}
+
+/**
+ * A long name keeps its two ends.
+ * @param {string} state
+ */
+function labelOf(state) {
+  const letters = lettersOf(state);
+  return letters.length <= LONGEST_LABEL ? state : [...letters.slice(0, 4), "…", ...letters.slice(5 - LONGEST_LABEL)].join("");
+}
+
+/**
+ * @param {Sketch} sketch
+ * @param {number} node
+ * @param {boolean} hasCosts
+ */
+function describe({ nodes, edges }, node, hasCosts) {
+  const ways = edges.filter(({ from }) => from === node);
+  const ends = ways.map(({ to, cost }) => nodes[to].state + (hasCosts ? ` (${figure(cost)})` : "")).join(", ");
+  return nodes[node].state + (nodes[node].avoided ? ", a dead end" : ends && ` → ${ends}`);
+}
+
+/**
+ * Gives the nodes one stop for Tab, from which the arrow keys go to the others.
+ * @param {SVGElement[]} nodes
+ */
+function stepByArrows(nodes) {
+  nodes.forEach((node, i) => {
+    assign(node, { tabindex: i === 0 ? 0 : -1 }).addEventListener("keydown", (event) => {
+      const way = wayOf(event.key);
+      if (!way) return;
+      event.preventDefault();
+      nodes[way === "left" || way === "up" ? i - 1 : i + 1]?.focus();
+    });
+  });
 }
 
 /**
@@ -94,7 +154,7 @@ function drawNode({ state, goal, avoided }, isStart, { x, y }, { width, height }
     { class: "node", transform: `translate(${x} ${y})` },
     svg("title", {}, state),
     svg("rect", { x: -width / 2, y: -height / 2, width, height, rx: isLabelled ? 6 : 1 }),
-    isLabelled && svg("text", {}, state),
+    isLabelled && svg("text", {}, labelOf(state)),
     isStart && mark("start", -width / 2 - 10, 0, 6),
     goal && !avoided && mark("target", width / 2, -height / 2, 8),
     avoided && (isLabelled ? mark("dead", width / 2, -height / 2, 5) : mark("dead", 0, 0, 5)),

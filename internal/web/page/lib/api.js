@@ -1,9 +1,10 @@
 // The only way to the server.
 
+import { LABELS } from "./fields.js";
 import { pause } from "./time.js";
 import { sentence } from "./words.js";
 
-/** @import { Example, Position, Request, Routes } from "./shapes.js" */
+/** @import { Example, News, Position, Request, Routes } from "./shapes.js" */
 
 const TOO_LARGE = 413;
 const BUSY = 429;
@@ -38,12 +39,14 @@ export function failureOf(error) {
  * @param {R} route
  * @param {Request} request
  * @param {AbortSignal} signal
+ * @param {(news: News) => void} [hear] is told how the search is going
  * @returns {Promise<Routes[R]>}
  */
-export async function ask(route, request, signal) {
+export async function ask(route, request, signal, hear) {
+  const body = JSON.stringify({ ...request, labels: LABELS, live: hear !== undefined });
   for (let retry = 0; ; retry++) {
     try {
-      return await call(route, { method: "POST", body: JSON.stringify(request), signal });
+      return await call(route, { method: "POST", body, signal }, hear);
     } catch (error) {
       if (!(error instanceof Failure) || error.code !== BUSY || retry === RETRIES) throw error;
       await pause(RETRY_MS, signal);
@@ -74,18 +77,39 @@ export async function examples() {
 /**
  * @param {string} route
  * @param {RequestInit} init
+ * @param {(news: News) => void} [hear]
  */
-async function call(route, init) {
+async function call(route, init, hear) {
   let response, body;
   try {
     response = await fetch(`api/v1/${route}`, init);
-    body = await response.json();
+    body = await (hear ? lastLine(response, hear) : response.json());
   } catch {
     throw init.signal?.aborted ? init.signal.reason : new Failure(GONE);
   }
   init.signal?.throwIfAborted();
-  if (response.ok) return body;
+  if (response.ok && body.error === undefined) return body;
   const code = response.status;
   const message = code === TOO_LARGE ? `This is too large: ${body.error}.` : code === BUSY ? sentence(body.error) : body.error;
   throw new Failure(message, { ...body, code });
+}
+
+/**
+ * Reads a reply that may have events before its answer.
+ * @param {Response} response
+ * @param {(news: News) => void} hear
+ */
+async function lastLine({ body }, hear) {
+  const reader = body?.pipeThrough(new TextDecoderStream()).getReader();
+  let rest = "";
+  for (let chunk; (chunk = (await reader?.read())?.value) !== undefined; ) {
+    const lines = chunk.split("\n");
+    lines[0] = rest + lines[0];
+    rest = lines.pop() ?? "";
+    for (const line of lines.map((text) => JSON.parse(text))) {
+      if (!line.event) return line;
+      hear(line);
+    }
+  }
+  throw new Error("the answer was cut short");
 }

@@ -112,6 +112,8 @@ export function noticeList(notices = []) {
   return items.length > 0 && el("ul", { class: "notices", "aria-label": "Notices" }, ...items);
 }
 
+const FIELDS = "input:not([type]), textarea, select";
+
 /**
  * Hears plain keys anywhere on the page, except in a field. The handler returns whether it used the key.
  * @param {(key: string) => boolean} handle
@@ -120,8 +122,9 @@ export function noticeList(notices = []) {
 export function onPlainKey(handle, signal) {
   /** @param {KeyboardEvent} event */
   const listener = (event) => {
-    const isTyping = event.target instanceof Element && event.target.matches("input, textarea, select");
-    if (!isTyping && !event.ctrlKey && !event.metaKey && !event.altKey && handle(event.key)) event.preventDefault();
+    const keepers = event.key.length > 1 ? `${FIELDS}, [type=range], .pannable` : FIELDS;
+    const isTaken = event.defaultPrevented || (event.target instanceof Element && event.target.matches(keepers));
+    if (!isTaken && !event.ctrlKey && !event.metaKey && !event.altKey && handle(event.key)) event.preventDefault();
   };
   document.addEventListener("keydown", listener, { signal });
 }

@@ -6,19 +6,15 @@ import { draftOf } from "./drafts.js";
 /**
  * @import { Address } from "./address.js"
  * @import { Puzzle } from "./shapes.js"
- * @typedef {{flag: string, label: string, example?: string, type?: "text" | "lines" | "switch"}} Field
+ * @typedef {{flag: string, note?: string, example?: string, type?: "text" | "lines" | "switch"}} Field
  * @typedef {{title: string, rule: string, preset: Record<string, string>, fields: Field[]}} Kind
  */
 
 /** @type {Field[]} */
-export const STATE_FIELDS = [
-  { flag: "from", label: "Start" },
-  { flag: "to", label: "Target" },
-  { flag: "avoid", label: "Dead ends" },
-];
+export const STATE_FIELDS = [{ flag: "from" }, { flag: "to" }, { flag: "avoid" }];
 
 /** @type {Field} */
-export const PARAMS_FIELD = { flag: "set", label: "Parameters, one a line", example: "name=value", type: "lines" };
+export const PARAMS_FIELD = { flag: "set", note: "one a line", example: "name=value", type: "lines" };
 
 /** @type {Record<string, Kind>} */
 const kinds = {
@@ -27,8 +23,8 @@ const kinds = {
     rule: "Turn one wheel at a time. The lock jams on a dead end.",
     preset: { to: "0202", avoid: "0201,0101,0102,1212,2002" },
     fields: [
-      { flag: "wheels", label: "Wheels", example: "as in the target" },
-      { flag: "symbols", label: "Symbols", example: "0123456789" },
+      { flag: "wheels", example: "as in the target" },
+      { flag: "symbols", example: "0123456789" },
     ],
   },
   counter: {
@@ -36,9 +32,9 @@ const kinds = {
     rule: "Each button does arithmetic on the display.",
     preset: { to: "77" },
     fields: [
-      { flag: "ops", label: "Buttons", example: "+1,*2" },
-      { flag: "mod", label: "Wrap around at (0 for never)", example: "10000" },
-      { flag: "max", label: "Largest number, with no wrap" },
+      { flag: "ops", example: "+1,*2" },
+      { flag: "mod", note: "0 for never", example: "10000" },
+      { flag: "max", note: "with no wrap" },
     ],
   },
   graph: {
@@ -46,29 +42,29 @@ const kinds = {
     rule: "Each move follows an arrow.",
     preset: { from: "A", to: "K", edges: "A,B A,C B,D B,E C,E C,F D,G E,H F,I H,G H,J I,L J,K G,D I,H L,M M,K" },
     fields: [
-      { flag: "edges", label: "Moves", example: "a,b b,c", type: "text" },
-      { flag: "source", label: "Or the text of a graph file", example: "a b 2.5", type: "text" },
-      { flag: "undirected", label: "Moves go both ways", type: "switch" },
-      { flag: "weighted", label: "Weights are costs", type: "switch" },
+      { flag: "edges", example: "a,b b,c", type: "text" },
+      { flag: "source", note: "its text, in place of moves", example: "a b 2.5", type: "text" },
+      { flag: "undirected", type: "switch" },
+      { flag: "weighted", type: "switch" },
     ],
   },
   ladder: {
     title: "Ladder",
     rule: "Change one letter at a time. Every rung must be a word.",
     preset: { from: "cold", to: "warm" },
-    fields: [{ flag: "words", label: "Words", example: "English", type: "text" }],
+    fields: [{ flag: "words", example: "English", type: "text" }],
   },
   gene: {
     title: "Gene",
     rule: "Mutate one base at a time. Every gene must be in the bank.",
     preset: { from: "AACCGGTT", to: "AAACGGTA", bank: "AACCGGTA,AACCGCTA,AAACGGTA,AACCGCTT,AAACGCTA" },
-    fields: [{ flag: "bank", label: "Bank", type: "text" }],
+    fields: [{ flag: "bank", type: "text" }],
   },
   slide: {
     title: "Tiles",
     rule: "Slide a tile into the gap.",
     preset: { from: "4 1 3/7 2 6/5 8 0" },
-    fields: [{ flag: "size", label: "Size", example: "as the start shows" }],
+    fields: [{ flag: "size", example: "as the start shows" }],
   },
 };
 

@@ -22,9 +22,13 @@ export function extent({ length = 0, cost = length }) {
   return cost === length ? count(length, "move") : `cost ${figure(cost)}, in ${count(length, "move")}`;
 }
 
-/** @param {Answer & Par} answer */
-export function limitOf({ reason, at_least }) {
-  const bound = at_least ? ` Any solution takes at least ${figure(at_least)}.` : "";
+/**
+ * @param {Answer & Par} answer
+ * @param {boolean} weighted
+ */
+export function limitOf({ reason, at_least }, weighted) {
+  const least = weighted ? `costs at least ${figure(at_least ?? 0)}` : `takes at least ${count(at_least ?? 0, "move")}`;
+  const bound = at_least ? ` Any solution ${least}.` : "";
   return sentence(`Stopped at a limit: ${reason}`) + bound;
 }
 

@@ -1,21 +1,21 @@
 // One game: the moves made, and what the server says of them.
 
 import { ask, failureOf, look } from "../lib/api.js";
+import { keepTurns, keptTurns } from "../lib/kept.js";
 import { Latest, pause } from "../lib/time.js";
 import { bestMove, outlookAfter } from "./outlook.js";
 
 /**
- * @import { Choice, Position, Puzzle, Solution } from "../lib/shapes.js"
+ * @import { Choice, Grades, Position, Puzzle, Solution } from "../lib/shapes.js"
  *
  * @typedef {object} Turn
  * @property {Position} position
  * @property {Choice} [move] the move that led here
  * @property {Solution} [outlook] the best way on from here, once it is known
+ * @property {Grades} [grades] what each move does to the par, once that is known
  *
- * @typedef {(position: Position) => Choice | string} Pick Finds the move meant, or says why there is none.
+ * @typedef {(position: Position) => Choice | string | Promise<string>} Pick Finds the move meant, or says why there is none.
  */
-
-const SOLUTION_STEP_MS = 650;
 
 export class Game {
   /** Why the last input did nothing. */
@@ -28,6 +28,9 @@ export class Game {
   isDemonstrating = false;
   /** Whether the last move was made by the demonstration. */
   wasShown = false;
+  /** The time between the demonstration's moves. */
+  stepMs = 0;
+  wantsGrades = false;
   onChange = () => {};
 
   #puzzle;
@@ -36,7 +39,10 @@ export class Game {
   #inputs = new AbortController();
   #assessment;
   #demonstration;
+  #grading;
   #isFindingPar = false;
+  /** @type {Turn[] | undefined} The game before a restart, which can be undone until the player moves. */
+  #abandoned;
 
   /**
    * @param {Puzzle} puzzle
@@ -45,11 +51,12 @@ export class Game {
    */
   constructor(puzzle, start, signal) {
     /** @type {Turn[]} */
-    this.trail = [{ position: start }];
+    this.trail = [{ position: start }, ...keptTurns(puzzle)];
     this.#puzzle = puzzle;
     this.#signal = signal;
     this.#assessment = new Latest(signal);
     this.#demonstration = new Latest(signal);
+    this.#grading = new Latest(signal);
     this.#assess();
   }
 
@@ -71,24 +78,66 @@ export class Game {
     return this.wantsHint ? bestMove(this.now) : undefined;
   }
 
+  get canUndo() {
+    return this.trail.length > 1 || this.#abandoned !== undefined;
+  }
+
+  /** @param {Choice} [move] */
+  gradeOf(move) {
+    const graded = this.wantsGrades ? this.now.grades?.moves : undefined;
+    return graded?.find(({ name, to }) => name === move?.name && to === move.to)?.grade;
+  }
+
+  /** @param {boolean} isWanted */
+  showGrades(isWanted) {
+    this.wantsGrades = isWanted;
+    this.#grade();
+    this.onChange();
+  }
+
+  /**
+   * Makes the move with a name, or finds out what the rules have against it.
+   * @param {string} name
+   */
+  attemptNamed(name) {
+    this.attempt(({ moves }) => moves.find((move) => move.name === name) ?? this.whyNot(name));
+  }
+
+  /** @param {string} name */
+  async whyNot(name) {
+    const { reason } = await ask("why", { ...this.#puzzle, at: this.now.position.state, move: name }, this.#signal);
+    return `“${name}” is not a move from here${reason ? `: ${reason}` : ""}.`;
+  }
+
   /** @param {Pick} pick */
   attempt(pick) {
     this.#input(async () => {
       const { position } = this.now;
       if (position.goal) return;
-      const move = pick(position);
+      const move = await pick(position);
       if (typeof move === "string") this.refusal = move;
       else if (move.avoided) this.jammed = move;
-      else await this.#advance(move, this.#signal);
+      else {
+        await this.#advance(move, this.#signal);
+        this.#abandoned = undefined;
+      }
     });
   }
 
   undo() {
-    this.#input(() => this.#rewind(Math.max(1, this.trail.length - 1)));
+    this.#input(() => {
+      if (this.trail.length > 1) this.trail.pop();
+      else if (this.#abandoned) [this.trail, this.#abandoned] = [this.#abandoned, undefined];
+      this.#arrive();
+    });
   }
 
   restart() {
-    this.#input(() => this.#rewind(1));
+    this.#input(() => {
+      if (this.trail.length > 1) this.#abandoned ??= this.trail;
+      this.trail = [this.trail[0]];
+      this.#arrive();
+    });
   }
 
   askForHint() {
@@ -102,12 +151,12 @@ export class Game {
   toggleSolution() {
     if (this.isDemonstrating) return this.#input(() => {});
     if (this.par?.status !== "solved") return;
-    this.#input(() => this.#rewind(1));
+    this.restart();
     const signal = this.#demonstration.begin();
     this.isDemonstrating = true;
     this.#enqueue(async () => {
       for (let move = bestMove(this.now); move; move = bestMove(this.now)) {
-        await pause(SOLUTION_STEP_MS, signal);
+        await pause(this.stepMs, signal);
         await this.#advance(move, signal);
         this.wasShown = true;
         this.onChange();
@@ -160,15 +209,24 @@ export class Game {
     this.#arrive();
   }
 
-  /** @param {number} turns */
-  #rewind(turns) {
-    this.trail.length = turns;
-    this.#arrive();
-  }
-
   #arrive() {
     this.wantsHint = this.wasShown = false;
+    keepTurns(this.#puzzle, this.trail.slice(1));
     this.#assess();
+    this.#grade();
+  }
+
+  async #grade() {
+    const signal = this.#grading.begin();
+    const { now } = this;
+    if (!this.wantsGrades || now.grades || now.position.goal) return;
+    try {
+      now.grades = await ask("grades", { ...this.#puzzle, at: now.position.state }, signal);
+    } catch (error) {
+      if (signal.aborted) return;
+      this.failure = failureOf(error).message;
+    }
+    this.onChange();
   }
 
   /** Asks for what is not yet known, without holding up play. Par is wanted whatever the player does. */

@@ -1,8 +1,10 @@
 // Reads the server's solution for a turn.
 
+import { assign } from "../lib/dom.js";
+
 /**
  * @import { Choice, Solution } from "../lib/shapes.js"
- * @import { Turn } from "./game.js"
+ * @import { Game, Turn } from "./game.js"
  */
 
 /**
@@ -24,4 +26,19 @@ export function bestMove({ position, outlook }) {
 export function outlookAfter({ outlook }, move) {
   if (move.to !== outlook?.states?.[1]) return undefined;
   return { status: "solved", states: outlook.states.slice(1), moves: outlook.moves?.slice(1) };
+}
+
+/** @type {Record<string, string>} */
+export const GRADES = { best: "Keeps the par", worse: "Adds to it", lost: "Loses" };
+
+/**
+ * Shows on a control whether its move is the hint, and what it does to the par.
+ * @param {Element} control
+ * @param {Game} game
+ * @param {Choice} [move]
+ */
+export function advise(control, game, move) {
+  const grade = game.gradeOf(move);
+  control.classList.toggle("hinted", move !== undefined && move === game.hint);
+  assign(control, { "data-grade": grade, "aria-description": grade && GRADES[grade] });
 }

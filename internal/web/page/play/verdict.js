@@ -21,10 +21,13 @@ export function verdictOn(game) {
     if (move && game.par?.status !== "impossible") return ["This position cannot be won. Undo, or restart.", "warn"];
     return [sentence(`This puzzle cannot be won: ${game.par?.reason ?? outlook.reason}`), "warn"];
   }
-  if (outlook?.status === "gave_up") return [`${limitOf(outlook)} You can still play.`, "plain"];
+  if (outlook?.status === "gave_up") return [`${limitOf(outlook, position.weighted)} You can still play.`, "plain"];
   if (game.hint) return [`Hint: ${game.hint.name} (${count(outlook?.moves?.length ?? 0, "move")} to go)`, "plain"];
   if (game.wantsHint) return ["Looking for the best move…", "plain"];
   if (game.isDemonstrating) return [`An optimal solution${move ? `: ${move.name}` : "…"}`, "plain"];
+  const { grades } = game.now;
+  if (game.wantsGrades && grades?.status === "gave_up") return [sentence(`Not every move is graded: ${grades.reason}`), "plain"];
+  if (!move && game.canUndo) return ["Back at the start. Undo brings the last game back.", "plain"];
   return [move ? `Move ${game.trail.length - 1}: ${move.name}` : "Your move.", "plain"];
 }
 

@@ -1,10 +1,11 @@
-// The bar above Play and Watch, which chooses the puzzle. It is built once, so that it keeps the focus.
+// The bar above every view, which chooses the puzzle and says what it is. It is built once, so that it keeps the focus.
 
 import { go, hashOf } from "../lib/address.js";
 import { assign, button, byId, el, fill } from "../lib/dom.js";
 import { draftNames } from "../lib/drafts.js";
 import { galleryFiles, isRuleFile, KINDS, presetOf } from "../lib/puzzles.js";
 import { caseForm, settingsForm } from "./forms.js";
+import { summaryOf } from "./summary.js";
 
 /** @import { Address } from "../lib/address.js" */
 
@@ -16,22 +17,25 @@ const toggle = button("Settings", () => showPanel(panel.hidden), {
   "aria-controls": "settings",
   "aria-expanded": "false",
 });
-const bar = el(
-  "div",
-  { class: "setup" },
-  el("nav", { class: "row", "aria-label": "Puzzles" }, ...links.values()),
-  ruleFiles,
-  toggle,
-);
+const chooser = el("div", { class: "setup" }, el("nav", { class: "row", "aria-label": "Puzzles" }, ...links.values()), ruleFiles);
+const summary = el("ul", { id: "summary", class: "row", "aria-label": "The puzzle" });
+const bar = el("div", { class: "summary" }, summary, toggle);
 
 ruleFiles.addEventListener("change", () => {
   location.hash = ruleFiles.value;
+  byId("view").focus({ preventScroll: true }); // the next key is meant for the game
+});
+// A closed menu would open each file that the arrows pass.
+ruleFiles.addEventListener("keydown", (event) => {
+  if (!event.key.startsWith("Arrow") || !("showPicker" in ruleFiles)) return;
+  event.preventDefault();
+  ruleFiles.showPicker();
 });
 panel.addEventListener("keydown", (event) => event.key === "Escape" && closePanel());
 
 /** @param {Address} address */
 export function showSetup(address) {
-  if (!bar.isConnected) byId("setup").append(bar, panel);
+  if (!bar.isConnected) byId("setup").append(chooser, bar, panel);
   for (const [name, link] of links) {
     assign(link, { href: hashOf({ ...presetOf(name), view: address.view }), "aria-current": name === address.puzzle });
   }
@@ -40,7 +44,8 @@ export function showSetup(address) {
     closePanel();
     go(next);
   };
-  if (panel.contains(document.activeElement)) toggle.focus();
+  if ([panel, summary].some((part) => part.contains(document.activeElement))) toggle.focus();
+  fill(summary, ...summaryOf(address));
   fill(panel, settingsForm(address, apply), caseForm(address, apply));
   listRuleFiles(address);
 }

@@ -1,5 +1,6 @@
 // A search of a large space, by its counts alone.
 
+import { zoomable } from "../diagram/zoom.js";
 import { assign, svg } from "../lib/dom.js";
 import { count } from "../lib/words.js";
 
@@ -26,13 +27,14 @@ export function barChart(steps) {
   const bars = sizes.map((size, i) =>
     svg("rect", { x: (i + 0.1) * pitch, width: pitch * 0.8 }, svg("title", {}, `Step ${i + 1}: ${count(size, "state")}`)),
   );
+  const picture = svg(
+    "svg",
+    { class: "bars", viewBox: `0 0 ${WIDTH} ${HEIGHT + 1}`, role: "img", "aria-label": "States expanded in each step" },
+    steps.length > 0 && svg("text", { y: 12 }, `Largest step: ${count(Math.max(...sizes), "state")}`),
+    ...bars,
+  );
   return {
-    element: svg(
-      "svg",
-      { class: "bars", viewBox: `0 0 ${WIDTH} ${HEIGHT + 1}`, role: "img", "aria-label": "States expanded in each step" },
-      steps.length > 0 && svg("text", { y: 12 }, `Largest step: ${count(Math.max(...sizes), "state")}`),
-      ...bars,
-    ),
+    element: zoomable(picture, { width: 3 * WIDTH, height: 3 * (HEIGHT + 1) }).element,
     show({ step, largestStep }) {
       bars.forEach((bar, i) => {
         const height = Math.max(2, (sizes[i] / largestStep) * (HEIGHT - TITLE_HEIGHT));

@@ -1,7 +1,6 @@
 // A search of a small space, on its graph.
 
 import { drawNetwork } from "../diagram/network.js";
-import { assign } from "../lib/dom.js";
 
 /**
  * @param {import("../lib/shapes.js").Sketch} sketch
@@ -11,7 +10,7 @@ import { assign } from "../lib/dom.js";
 export function graphChart(sketch, start) {
   const { element, nodes, trace } = drawNetwork(sketch, { hasCosts: start.weighted });
   return {
-    element: assign(element, { role: "img", "aria-label": "Every state, as a node of a graph" }),
+    element,
     show({ marks, path }) {
       for (const [state, node] of nodes) node.dataset.mark = marks.get(state) ?? "";
       trace(path);

@@ -1,7 +1,7 @@
 // One search's column: its count, its chart and its outcome.
 
 import { ask, failureOf } from "../lib/api.js";
-import { el, fill, say } from "../lib/dom.js";
+import { assign, button, el, fill, say } from "../lib/dom.js";
 import { count, extent, figure, limitOf, sentence } from "../lib/words.js";
 import { barChart } from "./bars.js";
 
@@ -18,7 +18,8 @@ import { barChart } from "./bars.js";
  * @typedef {{element: Element, show: (moment: Moment) => void}} Chart
  */
 
-const INVALID = 400;
+// A path of longer states than this is spelt by its moves.
+const LONGEST_SPELT = 14;
 
 export class Lane {
   /** @type {Step[]} */
@@ -26,7 +27,7 @@ export class Lane {
   /** Whether the search met too many states for its chart. */
   isOutgrown = false;
 
-  #strategy;
+  #search;
   #start;
   #makeChart;
   /** @type {{chart: Chart, solution: Solution} | undefined} */
@@ -35,6 +36,7 @@ export class Lane {
   #idea = el("p", { class: "idea" });
   #expanded = el("strong", { class: "expanded" }, "–");
   #frame = el("div", { class: "chart" });
+  #route = el("p", { class: "route" });
   #outcome = el("p", { role: "status" });
 
   /**
@@ -42,36 +44,46 @@ export class Lane {
    * @param {Position} start
    * @param {() => Chart} [makeChart]
    */
-  constructor({ strategy, title, idea }, start, makeChart) {
-    this.#strategy = strategy;
+  constructor(search, start, makeChart) {
+    const { strategy, title, idea } = search;
+    this.#search = search;
     this.#start = start;
     this.#makeChart = makeChart;
     this.#idea.textContent = idea;
     const header = el("header", {}, el("h2", {}, title), el("p", {}, this.#expanded, " expanded"));
     this.element = el("section", { id: `lane-${strategy}`, class: "card lane" }, header, this.#idea, this.#frame, this.#outcome);
-    say(this.#outcome, "Searching…");
   }
 
   /**
    * @param {Puzzle} puzzle
+   * @param {() => unknown} retry
    * @param {AbortSignal} signal
    */
-  async search(puzzle, signal) {
+  async search(puzzle, retry, signal) {
+    const again = button("Try again", retry, { class: "again" });
+    if (this.element.contains(document.activeElement)) assign(this.element, { tabindex: -1 }).focus();
+    this.element.classList.remove("absent");
+    this.#replay = undefined;
+    this.#shown.step = -1;
+    fill(this.#frame);
+    say(this.#outcome, "Searching…");
     try {
-      const replay = await ask("watch", { ...puzzle, strategy: this.#strategy }, signal);
+      const replay = await ask("watch", { ...puzzle, strategy: this.#search.strategy }, signal);
       const solution = replay.solution ?? replay;
       this.steps = replay.steps ?? [];
       this.isOutgrown = this.#makeChart !== undefined && replay.listed === false;
       const chart = (replay.listed && this.#makeChart?.()) || barChart(this.steps);
-      if (replay.solution?.stats?.engine === "dijkstra") this.#idea.textContent = "With no estimate, this is Dijkstra's search.";
+      const idea = replay.solution?.stats?.engine === "dijkstra" ? "With no estimate, this is Dijkstra's search." : this.#search.idea;
+      this.#idea.textContent = idea + (replay.classes ? " Symmetric states count as one." : "");
       this.#replay = { chart, solution };
-      fill(this.#frame, chart.element);
+      fill(this.#frame, chart.element, this.#route, solution.status === "gave_up" && again);
     } catch (error) {
       if (signal.aborted) return;
-      const { message, code, line } = failureOf(error);
-      const isUnsuited = code === INVALID && !line && message.includes("cannot apply");
+      const { message, line } = failureOf(error);
+      const isUnsuited = !line && message.includes("cannot apply");
       this.element.classList.add("absent");
       say(this.#outcome, isUnsuited ? sentence(message) : message, isUnsuited ? "plain" : "bad");
+      fill(this.#frame, !isUnsuited && again);
     }
   }
 
@@ -86,10 +98,13 @@ export class Lane {
     const { chart, solution } = this.#replay;
     const isOver = step === this.steps.length;
     const marks = this.#marksAt(step);
-    chart.show({ step, largestStep, marks, path: (isOver && solution.states) || [] });
+    const path = (isOver && solution.states) || [];
+    chart.show({ step, largestStep, marks, path });
+    const isWordy = path.some((state) => state.length > LONGEST_SPELT);
+    this.#route.textContent = (isWordy ? (solution.moves ?? []) : path).join(" → ");
     this.#expanded.textContent = figure(this.steps[step - 1]?.expanded ?? 0);
     this.#outcome.setAttribute("aria-live", isOver ? "polite" : "off");
-    if (isOver) return say(this.#outcome, ...outcomeOf(solution));
+    if (isOver) return say(this.#outcome, ...outcomeOf(solution, this.#start.weighted));
     const frontier = [...marks.values()].filter((name) => name.endsWith("frontier")).length;
     const isListed = this.steps[0].states !== undefined;
     say(this.#outcome, isListed ? `${count(frontier, "state")} on the frontier` : `Step ${step} of ${this.steps.length}`);
@@ -100,22 +115,25 @@ export class Lane {
    * @param {number} step
    */
   #marksAt(step) {
-    const isTwoSided = this.#strategy === "bidirectional";
+    const isTwoSided = this.#search.strategy === "bidirectional";
     const marks = new Map(isTwoSided ? this.#start.targets.map((state) => [state, "goal-frontier"]) : []);
     marks.set(this.#start.state, "start-frontier");
     for (const { side, states = [], found = [] } of this.steps.slice(0, step)) {
       for (const state of found) if (!marks.has(state)) marks.set(state, `${side}-frontier`);
       for (const state of states) marks.set(state, `${side}-seen`);
     }
+    // Under a symmetry, another state may have been expanded in the start's name.
+    if (this.steps.slice(0, step).some(({ side }) => side === "start")) marks.set(this.#start.state, "start-seen");
     return marks;
   }
 }
 
 /**
  * @param {Solution} solution
+ * @param {boolean} weighted
  * @returns {[string, Tone]}
  */
-function outcomeOf(solution) {
+function outcomeOf(solution, weighted) {
   if (solution.status === "solved") return [`Solved: ${extent(solution)}.`, "good"];
-  return solution.status === "gave_up" ? [limitOf(solution), "plain"] : [sentence(`Impossible: ${solution.reason}`), "warn"];
+  return solution.status === "gave_up" ? [limitOf(solution, weighted), "plain"] : [sentence(`Impossible: ${solution.reason}`), "warn"];
 }

@@ -26,7 +26,7 @@ export async function openWatch(view, puzzle, signal) {
   fill(view, el("p", { class: "loading" }, "Setting up…"));
   const start = await look(puzzle, signal);
   const { chart, caption } = await chooseChart(puzzle, start, signal);
-  const lanes = SEARCHES.map((search) => new Lane(search, start, chart));
+  const lanes = SEARCHES.map((kind) => new Lane(kind, start, chart));
   let largestStep = 1;
   const time = timeline((step) => lanes.forEach((lane) => lane.show(step, largestStep)), signal);
   const key = el("div", { class: "key" }, chart && legend(), el("p", {}, caption));
@@ -38,13 +38,13 @@ export async function openWatch(view, puzzle, signal) {
     key,
     noticeList(start.notices),
   );
-  await Promise.all(
-    lanes.map(async (lane) => {
-      await lane.search(puzzle, signal);
-      largestStep = Math.max(largestStep, ...sizesOf(lane.steps));
-      time.extendTo(lane.steps.length);
-    }),
-  );
+  /** @param {Lane} lane */
+  async function search(lane) {
+    await lane.search(puzzle, () => search(lane), signal);
+    largestStep = Math.max(largestStep, ...sizesOf(lane.steps));
+    time.extendTo(lane.steps.length);
+  }
+  await Promise.all(lanes.map(search));
   if (lanes.some((lane) => lane.isOutgrown))
     key.append(el("p", {}, `A search with too many states to draw has bars. ${BARS_CAPTION}`));
 }
@@ -60,7 +60,7 @@ async function chooseChart(puzzle, start, signal) {
   if (grid) return { chart: () => gridChart(grid, start), caption: `${grid.caption} Point at a cell to see its state.` };
   const sketch = await ask("graph", puzzle, signal);
   if (sketch.status !== "complete") return { caption: `This space is too large to draw. ${BARS_CAPTION}` };
-  return { chart: () => graphChart(sketch, start), caption: "The states are in rows by their distance from the start." };
+  return { chart: () => graphChart(sketch, start), caption: "The states are in rows by their distance from the start. Any that it cannot reach come last." };
 }
 
 function legend() {

@@ -1,125 +1,115 @@
-// A text area with line numbers, indentation, and a mark on the line of an error.
+// CodeMirror, set up for rule files.
 
-import { el, VERBATIM } from "../lib/dom.js";
+import { assign, el } from "../lib/dom.js";
+import CodeMirror from "../vendor/codemirror/codemirror.js";
 
-const INDENT = "    ";
+/** The names that a rule file has besides Starlark's. */
+const OWN_NAMES =
+  "state start goal move choose require pay forbid show param reversible estimate canonical one_of set_of list_of text_of permutation".split(" ");
+const INDENT = 4;
 
 /**
  * @param {string} text
  * @param {() => void} onEdit
  */
 export function createEditor(text, onEdit) {
-  const area = el("textarea", {
-    id: "source",
-    wrap: "off",
-    "aria-label": "Rule file",
-    "aria-describedby": "problem editor-keys",
-    ...VERBATIM,
+  const element = el("div", { class: "editor" });
+  const editor = CodeMirror(element, {
+    value: text,
+    mode: /** @type {CodeMirror.ModeSpec<{}>} */ ({ name: "python", extra_builtins: OWN_NAMES }),
+    theme: "fewest",
+    lineNumbers: true,
+    indentUnit: INDENT,
+    matchBrackets: true,
+    autoCloseBrackets: true,
+    screenReaderLabel: "Rule file",
+    extraKeys: {
+      Tab: (cm) => (cm.somethingSelected() ? cm.execCommand("indentMore") : cm.replaceSelection(" ".repeat(INDENT))),
+      "Shift-Tab": "indentLess",
+      "Ctrl-Space": (cm) => cm.showHint({ hint: completions }),
+    },
   });
-  const numbers = el("pre", { class: "numbers" });
-  const fault = el("div", { class: "fault", hidden: true });
-  const backdrop = el("div", { class: "backdrop", "aria-hidden": true }, fault, numbers);
+  const input = assign(editor.getInputField(), { id: "source", "aria-describedby": "problem editor-keys" });
+  /** @type {{line: CodeMirror.LineHandle, widget: CodeMirror.LineWidget} | undefined} */
+  let fault;
   // Tab leaves the editor straight after Escape, and when it is only passing through.
   let letsTabOut = true;
 
-  function number() {
-    numbers.textContent = Array.from(area.value.split("\n"), (_, i) => i + 1).join("\n");
-  }
-
-  /** @param {KeyboardEvent} event */
-  function onKey(event) {
-    if (event.isComposing || event.ctrlKey || event.metaKey || event.altKey || event.key === "Shift") return;
-    if (event.key === "Enter" || (event.key === "Tab" && !letsTabOut)) {
-      event.preventDefault();
-      if (event.key === "Enter") breakLine(area);
-      else indent(area, event.shiftKey);
-    }
-    letsTabOut = event.key === "Escape";
-  }
-
-  area.value = text;
-  area.setSelectionRange(0, 0);
-  number();
-  area.addEventListener("keydown", onKey);
-  area.addEventListener("blur", () => (letsTabOut = true));
-  area.addEventListener("click", () => (letsTabOut = false));
-  area.addEventListener("scroll", () => (backdrop.style.translate = `0 ${-area.scrollTop}px`));
-  area.addEventListener("input", () => {
-    number();
-    onEdit();
+  editor.on("keydown", (_, event) => {
+    if (event.key === "Tab" && letsTabOut) Object.assign(event, { codemirrorIgnore: true });
+    else if (event.key !== "Shift") letsTabOut = event.key === "Escape";
   });
+  editor.on("blur", () => (letsTabOut = true));
+  editor.on("mousedown", () => (letsTabOut = false));
+  editor.on("changes", (_, changes) => changes.some(({ origin }) => origin !== "setValue") && onEdit());
+  editor.on("inputRead", (_, change) => /^\w$/.test(change.text.join()) && suggest(editor));
 
   return {
-    element: el("div", { class: "editor" }, backdrop, area),
-    text: () => area.value,
+    element,
+    text: () => editor.getValue(),
+    /** Lays the text out, once the element is in the page. */
+    refresh: () => editor.refresh(),
     /** @param {string} next replaces the text, as an edit that can be undone */
     replace(next) {
-      area.focus();
-      area.select();
-      type(area, next);
+      editor.replaceRange(next, { line: 0, ch: 0 }, { line: editor.lineCount(), ch: 0 });
+      editor.focus();
     },
     /** @param {string} next is what another tab has made of this file */
-    adopt(next) {
-      area.value = next;
-      number();
-    },
-    /** @param {number} [line] */
-    markLine(line) {
-      fault.hidden = !line;
-      fault.style.setProperty("--line-number", String(line ?? 0));
-      area.setAttribute("aria-invalid", String(Boolean(line)));
+    adopt: (next) => editor.setValue(next),
+    /**
+     * @param {number} [line]
+     * @param {string} [cause]
+     */
+    markLine(line, cause) {
+      fault?.widget.clear();
+      if (fault) editor.removeLineClass(fault.line, "background", "fault");
+      fault = undefined;
+      input.setAttribute("aria-invalid", String(Boolean(line)));
+      if (!line) return;
+      const handle = editor.addLineClass(Math.min(line, editor.lineCount()) - 1, "background", "fault");
+      fault = { line: handle, widget: editor.addLineWidget(handle, el("p", { class: "cause" }, cause?.split("\n")[0])) };
     },
     /** Scrolls to the marked line. */
     reveal() {
-      const below = fault.offsetTop - area.scrollTop;
-      if (!fault.hidden && (below < 0 || below > area.clientHeight - fault.offsetHeight))
-        area.scrollTop = fault.offsetTop - area.clientHeight / 2;
+      const line = fault && editor.getLineNumber(fault.line);
+      if (typeof line === "number") editor.scrollIntoView({ line, ch: 0 }, 60);
     },
     /** @param {number} line */
     goToLine(line) {
-      const end = area.value.split("\n", line).join("\n").length;
-      area.focus();
-      area.setSelectionRange(end, end);
+      editor.focus();
+      editor.setCursor(line - 1, Infinity);
     },
   };
 }
 
 /**
- * Replaces the selection. Only execCommand does so without wiping the browser's undo history.
- * @param {HTMLTextAreaElement} area
- * @param {string} text
+ * Our own names and the file's words that begin with what is before the cursor.
+ * @param {CodeMirror.Editor} editor
+ * @returns {CodeMirror.Hints}
  */
-function type(area, text) {
-  if (document.execCommand(text ? "insertText" : "delete", false, text)) return;
-  area.setRangeText(text, area.selectionStart, area.selectionEnd, "end");
-  area.dispatchEvent(new Event("input"));
-}
-
-/** @param {HTMLTextAreaElement} area */
-const lineStart = ({ value, selectionStart }) => value.slice(0, selectionStart).lastIndexOf("\n") + 1;
-
-/** @param {HTMLTextAreaElement} area */
-function breakLine(area) {
-  const before = area.value.slice(lineStart(area), area.selectionStart);
-  const opensBlock = /^[^#]*:\s*$/.test(before);
-  type(area, `\n${/^[ \t]*/.exec(before)?.[0]}${opensBlock ? INDENT : ""}`);
+function completions(editor) {
+  const to = editor.getCursor();
+  const [, dot, begun] = /(\.?)(\w*)$/.exec(editor.getLine(to.line).slice(0, to.ch)) ?? ["", "", ""];
+  const words = editor.getValue().replace(/#.*|"[^"\n]*"/g, "").match(/\b[A-Za-z_]\w*/g) ?? [];
+  const list = [...new Set(dot ? words : [...OWN_NAMES, ...words])].filter((word) => word.startsWith(begun) && word !== begun);
+  return { list, from: { line: to.line, ch: to.ch - begun.length }, to };
 }
 
 /**
- * @param {HTMLTextAreaElement} area
- * @param {boolean} isOutwards
+ * Offers completions unasked. Enter stays the way to end a line.
+ * @param {CodeMirror.Editor} editor
  */
-function indent(area, isOutwards) {
-  const { value, selectionStart, selectionEnd } = area;
-  const isCaret = selectionStart === selectionEnd;
-  if (isCaret && !isOutwards) return type(area, INDENT);
-  const start = lineStart(area);
-  const end = `${value}\n`.indexOf("\n", isCaret ? selectionEnd : selectionEnd - 1);
-  const lines = value.slice(start, end);
-  const shifted = isOutwards ? lines.replace(/^( {1,4}|\t)/gm, "") : lines.replace(/^(?=.)/gm, INDENT);
-  if (shifted === lines) return;
-  area.setSelectionRange(start, end);
-  type(area, shifted);
-  const caret = Math.max(start, selectionStart + shifted.length - lines.length);
-  area.setSelectionRange(isCaret ? caret : start, isCaret ? caret : start + shifted.length);
+function suggest(editor) {
+  const { type, string } = editor.getTokenAt(editor.getCursor(), true);
+  if (string.length < 2 || /comment|string|number|def|keyword/.test(type ?? "")) return;
+  editor.showHint({
+    hint: completions,
+    completeSingle: false,
+    customKeys: {
+      Up: (_, list) => list.moveFocus(-1, false),
+      Down: (_, list) => list.moveFocus(1, false),
+      Tab: (_, list) => list.pick(),
+      Esc: (_, list) => list.close(),
+    },
+  });
 }

@@ -1,23 +1,45 @@
-// Chooses, opens and saves rule files.
+// Makes, chooses, names, opens and saves rule files.
 
 import { go } from "../lib/address.js";
-import { button, el, fill } from "../lib/dom.js";
+import { button, el, fill, form, say, VERBATIM } from "../lib/dom.js";
 import { draftNames, draftOf, keepDraft } from "../lib/drafts.js";
 
+/** @import { Settings } from "../lib/shapes.js" */
+
 const LARGEST_FILE = 1 << 20;
+const NEW_FILE = `# Reach the goal by adding one or doubling.
+GOAL = param("goal", 10)
+
+state(n = range(GOAL + 1))
+start(n = 0)
+goal(n = GOAL)
+
+def change(s, times, plus):
+    require(s.n * times + plus <= GOAL, "that is past the goal")
+    s.n = s.n * times + plus
+
+move("add one", change, 1, 1)
+move("double", change, 2, 0)
+`;
 
 /**
  * @param {object} file
  * @param {string} file.name
  * @param {Map<string, string>} file.gallery
  * @param {{text: () => string, replace: (text: string) => void}} file.editor
+ * @param {() => Settings} file.settings
  * @param {(problem: string) => void} file.complain
  */
-export function fileBar({ name, gallery, editor, complain }) {
+export function fileBar({ name, gallery, editor, settings, complain }) {
   const original = gallery.get(name);
   const chooser = el("select", { id: "file", "aria-label": "File" });
   const picker = el("input", { id: "open-file", type: "file", accept: ".star,.py,.txt", hidden: true });
   const discard = button(original === undefined ? "Delete" : "Revert", discardDraft, { id: "discard" });
+  const renamer = button("Rename", askForName, { id: "rename" });
+  const newName = el("input", { id: "new-name", "aria-label": "New name", ...VERBATIM });
+  const objection = el("p", { role: "alert" });
+  const naming = form({ class: "row", hidden: true }, rename, newName, el("button", {}, "Rename"), button("Cancel", stopNaming), objection);
+  naming.addEventListener("keydown", ({ key }) => key === "Escape" && stopNaming());
 
   function refresh() {
     const drafts = draftNames();
@@ -53,12 +75,41 @@ export function fileBar({ name, gallery, editor, complain }) {
     const text = await file.text().catch(() => undefined);
     picker.value = "";
     if (text === undefined) return complain(`${file.name} cannot be read.`);
-    // It takes a name that no other text has.
-    const stem = file.name.replace(/\.\w*$/, "");
+    create(file.name.replace(/\.\w*$/, ""), text);
+  }
+
+  /**
+   * Opens a text under a name that no other text has.
+   * @param {string} stem
+   * @param {string} text
+   */
+  function create(stem, text) {
     let free = `${stem}.star`;
     for (let n = 2; (draftOf(free) ?? gallery.get(free) ?? text) !== text; n++) free = `${stem}-${n}.star`;
     if (gallery.get(free) !== text) keepDraft(free, text);
     edit(free);
+  }
+
+  function askForName() {
+    naming.hidden = false;
+    newName.value = name.replace(/\.star$/, "");
+    newName.focus();
+    newName.select();
+  }
+
+  function stopNaming() {
+    naming.hidden = true;
+    renamer.focus();
+  }
+
+  function rename() {
+    const next = `${newName.value.trim().replace(/\.star$/, "")}.star`;
+    if (next === name) return stopNaming();
+    if (!/^[^/\\]+\.star$/.test(next)) return say(objection, "A name needs a letter or more, and no slash.", "bad");
+    if (draftOf(next) !== undefined || gallery.has(next)) return say(objection, `There is already a ${next}.`, "bad");
+    // The old copy goes only once the new one is safe.
+    if (keepDraft(next, editor.text())) keepDraft(name, undefined);
+    go({ view: "write", puzzle: next, settings: settings() });
   }
 
   function save() {
@@ -70,8 +121,15 @@ export function fileBar({ name, gallery, editor, complain }) {
   chooser.addEventListener("change", () => edit(chooser.value));
   picker.addEventListener("change", open);
   refresh();
-  const buttons = [button("Open…", () => picker.click()), button("Save", save, { id: "save" }), discard];
-  return { element: el("div", { class: "row files" }, chooser, ...buttons, picker), chooser, refresh, save };
+  const buttons = [
+    button("New", () => create("untitled", NEW_FILE), { id: "new" }),
+    button("Open…", () => picker.click()),
+    button("Save", save, { id: "save" }),
+    renamer,
+    discard,
+  ];
+  const element = el("div", { class: "column" }, el("div", { class: "row files" }, chooser, ...buttons, picker), naming);
+  return { element, chooser, refresh, save };
 }
 
 /** @param {string} puzzle */

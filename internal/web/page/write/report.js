@@ -1,33 +1,57 @@
 // The answers of solve, audit and draw, as something to read.
 
+import { zoomable } from "../diagram/zoom.js";
 import { el } from "../lib/dom.js";
 import { count, extent, figure, limitOf, sentence } from "../lib/words.js";
 
 /**
  * @import { Child, Tone } from "../lib/dom.js"
- * @import { Audit, Drawing, Path, Solution } from "../lib/shapes.js"
+ * @import { Audit, Drawing, News, Path, Solution } from "../lib/shapes.js"
  * @typedef {{headline: string, tone: Tone, body: Child[]}} Report
+ * @typedef {{weighted: boolean, news: News[], signal: AbortSignal}} Context The signal ends the life of the report.
  */
 
 const MOST_STEPS = 500;
+const MOST_BOUNDS = 10;
+const LEGIBLE = 0.7;
 
 /**
  * @param {Solution} solution
+ * @param {Context} context
  * @returns {Report}
  */
-export function solveReport(solution) {
+export function solveReport(solution, { weighted, news }) {
   const { stats } = solution;
   const effort =
     stats && el("p", { class: "quiet" }, `${count(stats.expanded, "state")} expanded, by the “${stats.engine}” engine.`);
-  if (solution.status !== "solved") return unsolved(solution, [effort]);
-  return { headline: `Solved: ${extent(solution)}.`, tone: "good", body: [caveat(solution), steps(solution), effort] };
+  if (solution.status !== "solved") return unsolved(solution, [effort, ...progress(news)], weighted);
+  return { headline: `Solved: ${extent(solution)}.`, tone: "good", body: [caveat(solution), steps(solution), effort, ...progress(news)] };
+}
+
+/**
+ * What a search has derived, and each bound that it has proved.
+ * @param {News[]} news
+ */
+export function progress(news) {
+  const findings = news.flatMap(({ finding }) => (finding ? el("li", {}, finding) : []));
+  const bounds = news.filter(({ event }) => event === "bound").slice(-MOST_BOUNDS);
+  const most = Math.log2(2 + (bounds.at(-1)?.expanded ?? 0));
+  const rows = bounds.map(({ bound = 0, expanded = 0 }) => {
+    const bar = el("meter", { value: Math.log2(1 + expanded) / most, "aria-hidden": true });
+    return el("li", {}, el("span", {}, `Par ≥ ${figure(bound)}`), bar, el("span", {}, `after ${count(expanded, "state")}`));
+  });
+  return [
+    findings.length > 0 && section("What was derived", el("ul", { class: "notices derived" }, ...findings)),
+    rows.length > 0 && section("The bound, as it rose", el("ol", { class: "bounds" }, ...rows)),
+  ];
 }
 
 /**
  * @param {Audit} audit
+ * @param {Context} context
  * @returns {Report}
  */
-export function auditReport(audit) {
+export function auditReport(audit, { weighted }) {
   const { solution, first_trap: trap, hardest, nearest_miss: miss, unreached_moves: unreached = [] } = audit;
   const unused = (audit.unused_moves ?? []).filter((name) => !unreached.includes(name));
   /** @type {(title: string, names?: string[]) => ReturnType<typeof section> | false} */
@@ -49,33 +73,36 @@ export function auditReport(audit) {
     list("Fields that never change", audit.constant_fields),
     list("Fields that change in no optimal solution", audit.needless_fields),
   ];
-  if (audit.status === "gave_up" || !solution) return unsolved(audit, body);
+  if (audit.status === "gave_up" || !solution) return unsolved(audit, body, weighted);
   const ways = audit.count === "1" ? "a unique route" : count(BigInt(audit.count ?? 0), "optimal solution");
   return { headline: `Par is ${extent(audit)}, with ${ways}.`, tone: "good", body };
 }
 
 /**
  * @param {Drawing} drawing
- * @param {AbortSignal} signal ends the life of the image
+ * @param {Context} context
  * @returns {Report}
  */
-export function drawReport(drawing, signal) {
-  if (!drawing.svg) return unsolved(drawing, []);
+export function drawReport(drawing, { weighted, signal }) {
+  if (!drawing.svg) return unsolved(drawing, [], weighted);
   const src = URL.createObjectURL(new Blob([drawing.svg], { type: "image/svg+xml" }));
   signal.addEventListener("abort", () => URL.revokeObjectURL(src));
   const download = el("a", { class: "button", href: src, download: "drawing.svg" }, "Save the drawing");
   const image = el("img", { class: "drawing", src, alt: `The state space: ${drawing.caption}` });
-  return { headline: sentence(drawing.caption ?? "drawn"), tone: "plain", body: [image, el("p", {}, download)] };
+  const [width, height] = /viewBox="\S+ \S+ (\S+) ([^"]+)"/.exec(drawing.svg)?.slice(1).map(Number) ?? [600, 400];
+  const frame = zoomable(image, { width, height, least: LEGIBLE }).element;
+  return { headline: sentence(drawing.caption ?? "drawn"), tone: "plain", body: [frame, el("p", {}, download)] };
 }
 
 /**
  * @param {Solution | Audit} answer
  * @param {Child[]} body
+ * @param {boolean} weighted
  * @returns {Report}
  */
-function unsolved(answer, body) {
+function unsolved(answer, body, weighted) {
   body = [caveat(answer), ...body];
-  if (answer.status === "gave_up") return { headline: limitOf(answer), tone: "plain", body };
+  if (answer.status === "gave_up") return { headline: limitOf(answer, weighted), tone: "plain", body };
   const blockers = answer.blocked_by && section("Blocked by", el("p", {}, answer.blocked_by.join(", ")));
   return { headline: sentence(`Impossible: ${answer.reason}`), tone: "warn", body: [blockers, ...body] };
 }
@@ -96,7 +123,7 @@ function steps({ states = [], moves = [], pictures }) {
  * @param {string | undefined} drawn
  * @param {string} state
  */
-const picture = (drawn, state) => el("pre", { class: drawn === undefined && "bare" }, drawn ?? state);
+export const picture = (drawn, state) => el("pre", { class: drawn === undefined && "bare" }, drawn ?? state);
 
 /**
  * @param {string} title

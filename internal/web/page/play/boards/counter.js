@@ -1,6 +1,7 @@
 // The lockbox's display and buttons.
 
 import { button, dim, el } from "../../lib/dom.js";
+import { advise } from "../outlook.js";
 
 /** @type {import("../view.js").BoardMaker} */
 export function counterBoard(game, { settings }) {
@@ -20,8 +21,8 @@ export function counterBoard(game, { settings }) {
       display.textContent = state;
       display.classList.toggle("long", state.length > 8);
       for (const key of keys) {
-        dim(key, !moves.some(({ name }) => labelOf(name) === key.textContent));
-        key.classList.toggle("hinted", labelOf(game.hint?.name ?? "") === key.textContent);
+        const move = moves.find(({ name }) => labelOf(name) === key.textContent);
+        advise(dim(key, !move), game, move);
       }
     },
     onKey(digit) {

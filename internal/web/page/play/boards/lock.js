@@ -3,6 +3,7 @@
 import { assign, button, el, fill } from "../../lib/dom.js";
 import { symbolsOf } from "../../lib/puzzles.js";
 import { animate } from "../../lib/time.js";
+import { advise } from "../outlook.js";
 
 /** @import { Game } from "../game.js" */
 
@@ -61,7 +62,7 @@ function wheel(game, index, symbols) {
     }
     for (const control of [up, down]) {
       const name = control.getAttribute("aria-label");
-      control.classList.toggle("hinted", game.hint?.name === name);
+      advise(control, game, game.now.position.moves.find((move) => move.name === name));
       if (game.jammed !== lastJam && game.jammed?.name === name) {
         animate(drum, ["none", `translateY(${control === up ? 8 : -8}%)`, "none", "translateY(2%)", "none"], 320);
       }

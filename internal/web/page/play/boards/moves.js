@@ -1,21 +1,27 @@
-// A button for each legal move.
+// A button for each move.
 
-import { assign, button, el } from "../../lib/dom.js";
+import { assign, button, dim, el } from "../../lib/dom.js";
 import { figure } from "../../lib/words.js";
+import { advise } from "../outlook.js";
 
 /**
  * @import { Choice } from "../../lib/shapes.js"
  * @import { Game } from "../game.js"
  */
 
+// Past this many buttons, only the legal moves have one.
+const MOST_KEPT = 60;
+const COST_LETTERS = 6;
+
 /**
  * @param {Game} game
  * @param {(move: Choice) => string} labelOf
+ * @param {boolean} isSteady whether a button keeps its place, greyed, while its move is illegal
  */
-export function moveButtons(game, labelOf) {
-  const element = el("div", { class: "row moves", role: "group", "aria-label": "Moves", tabindex: -1 });
+export function moveButtons(game, labelOf, isSteady) {
+  const element = el("div", { class: isSteady ? "moves steady" : "row moves", role: "group", "aria-label": "Moves", tabindex: -1 });
   /** @type {Map<string, HTMLButtonElement>} */
-  let buttons = new Map();
+  const buttons = new Map();
 
   /**
    * The moves by a key that means the same in any position, since a click may wait in the queue.
@@ -37,28 +43,37 @@ export function moveButtons(game, labelOf) {
    * @param {string} key
    * @param {string} label
    */
-  const buttonFor = (key, label) =>
-    button("", () => game.attempt(({ moves }) => keyed(moves).get(key) ?? `“${label}” is not a move from here.`));
+  function add(key, label) {
+    const press = () => game.attempt(({ moves }) => keyed(moves).get(key) ?? game.whyNot(label));
+    buttons.set(key, element.appendChild(button(label, press)));
+  }
+
+  const { names = [] } = game.trail[0].position;
+  if (isSteady && names.length <= MOST_KEPT) for (const name of names) add(`1 ${name}`, name);
 
   function show() {
     const { moves, weighted } = game.now.position;
     const focused = [...element.children].findIndex((child) => child === document.activeElement);
     const offered = keyed(moves);
-    const { hint } = game;
-    for (const [key, old] of buttons) if (!offered.has(key)) old.remove();
-    // A button that stays is not touched, or a click that has begun on it would be lost.
-    let next = element.firstElementChild;
-    buttons = new Map(
-      [...offered].map(([key, move]) => {
-        const control = buttons.get(key) ?? buttonFor(key, labelOf(move));
-        const text = labelOf(move) + (weighted ? ` · ${figure(move.cost)}` : "");
-        if (control.textContent !== text) control.textContent = text;
-        assign(control, { class: move.avoided ? "avoided" : move === hint && "hinted", title: move.avoided && "A dead end" });
-        if (control === next) next = next.nextElementSibling;
-        else element.insertBefore(control, next);
-        return [key, control];
-      }),
-    );
+    for (const [key, move] of offered) if (!buttons.has(key)) add(key, labelOf(move));
+    const keepsAll = isSteady && buttons.size <= MOST_KEPT;
+    let widest = 0;
+    for (const [key, control] of buttons) {
+      const move = offered.get(key);
+      if (!move && !keepsAll) {
+        control.remove();
+        buttons.delete(key);
+        continue;
+      }
+      const label = key.slice(key.indexOf(" ") + 1);
+      const text = label + (move && weighted ? ` · ${figure(move.cost)}` : "");
+      // Text that stays is not touched, or a click that has begun on it would be lost.
+      if (control.textContent !== text) control.textContent = text;
+      assign(control, { class: move?.avoided && "avoided", title: move?.avoided && "A dead end" });
+      advise(dim(control, !move), game, move);
+      widest = Math.max(widest, label.length + (weighted ? COST_LETTERS : 0));
+    }
+    element.style.setProperty("--letters", String(widest));
     if (focused >= 0 && !element.contains(document.activeElement)) {
       ([...buttons.values()][Math.min(focused, buttons.size - 1)] ?? element).focus();
     }

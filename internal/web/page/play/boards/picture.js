@@ -1,13 +1,17 @@
 // Any rule file: what its `show` draws, and its moves.
 
 import { el, wayOf } from "../../lib/dom.js";
+import { cellsBoard } from "./cells.js";
 import { moveButtons } from "./moves.js";
 
 /** @type {import("../view.js").BoardMaker} */
 export function pictureBoard(game) {
+  const cells = cellsBoard(game);
+  if (cells) return cells;
   const picture = el("pre", { class: "picture", role: "group", "aria-label": "The position" });
-  const moves = moveButtons(game, ({ name }) => name);
-  const isSteered = game.now.position.moves.some(({ name }) => /^(up|down|left|right)$/.test(name));
+  const moves = moveButtons(game, ({ name }) => name, true);
+  const start = game.trail[0].position;
+  const isSteered = (start.names ?? start.moves.map(({ name }) => name)).some((name) => /^(up|down|left|right)$/.test(name));
   let columns = 1;
   return {
     element: el("div", { class: "stack ruled" }, picture, moves.element),
@@ -26,7 +30,7 @@ export function pictureBoard(game) {
       // Many puzzles on a grid name their moves as the arrow keys are named.
       const way = wayOf(key);
       if (!way || !isSteered) return false;
-      game.attempt((position) => position.moves.find(({ name }) => name === way) ?? `“${way}” is not a move from here.`);
+      game.attemptNamed(way);
       return true;
     },
   };

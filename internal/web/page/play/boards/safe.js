@@ -3,16 +3,14 @@
 import { drawNetwork } from "../../diagram/network.js";
 import { ask } from "../../lib/api.js";
 import { assign, el } from "../../lib/dom.js";
+import { advise } from "../outlook.js";
 import { pictureBoard } from "./picture.js";
-
-const MOST_NODES = 40;
 
 /** @type {import("../view.js").BoardMaker} */
 export async function safeBoard(game, puzzle, signal) {
   const sketch = await ask("graph", puzzle, signal);
-  if (sketch.status !== "complete" || sketch.nodes.length > MOST_NODES) return pictureBoard(game, puzzle, signal);
-  const network = drawNetwork(sketch, { isWide: innerWidth > 700, hasCosts: game.now.position.weighted });
-  if (!network.isLabelled) return pictureBoard(game, puzzle, signal);
+  if (sketch.status !== "complete") return pictureBoard(game, puzzle, signal);
+  const network = drawNetwork(sketch, { isWide: innerWidth > 700, isPlayed: true, hasCosts: game.now.position.weighted });
 
   for (const [state, node] of network.nodes) {
     const visit = () =>
@@ -30,18 +28,19 @@ export async function safeBoard(game, puzzle, signal) {
   }
 
   return {
-    element: el("div", { class: "safe" }, assign(network.element, { role: "group", "aria-label": "The safe's graph" })),
+    element: el("div", { class: "safe" }, network.element),
     keys: "Tab goes to a node, Enter moves there.",
     show() {
       const { position } = game.now;
       const visited = game.trail.map((turn) => turn.position.state);
       network.trace(visited);
       for (const [state, node] of network.nodes) {
-        const isOpen = position.moves.some(({ to }) => to === state);
+        const [way] = position.moves.filter(({ to }) => to === state).sort((a, b) => a.cost - b.cost);
+        const isTarget = game.trail[0].position.targets.includes(state);
         const isHere = state === position.state;
-        assign(node, { tabindex: isOpen ? 0 : -1, "aria-disabled": !isOpen, "aria-current": isHere });
+        assign(node, { tabindex: way || isTarget ? 0 : -1, "aria-disabled": !way, "aria-current": isHere });
         node.dataset.mark = isHere ? "start-frontier" : visited.includes(state) ? "start-seen" : "";
-        node.classList.toggle("hinted", game.hint?.to === state);
+        advise(node, game, way);
       }
     },
   };

@@ -2,6 +2,7 @@
 
 import { look } from "../../lib/api.js";
 import { button, dim, el, wayOf } from "../../lib/dom.js";
+import { advise } from "../outlook.js";
 
 /** @import { Choice, Position, Puzzle } from "../../lib/shapes.js" */
 
@@ -24,8 +25,8 @@ export async function tilesBoard(game, puzzle, signal) {
       const { position } = game.now;
       board.arrange(position.state);
       for (const [tile, element] of board.tiles) {
-        dim(element, !position.moves.some((move) => slides(move, tile)));
-        element.classList.toggle("hinted", slides(game.hint, tile));
+        const slid = position.moves.find((move) => slides(move, tile));
+        advise(dim(element, !slid), game, slid);
       }
     },
     onKey(key) {
@@ -51,10 +52,10 @@ async function targetsOf({ state, targets }, { puzzle, settings }, signal) {
 }
 
 /**
- * @param {Choice | undefined} move
+ * @param {Choice} move
  * @param {string} tile
  */
-const slides = (move, tile) => Boolean(move?.name.startsWith(`tile ${tile} `));
+const slides = (move, tile) => move.name.startsWith(`tile ${tile} `);
 
 /** @param {string} state */
 const rowsOf = (state) => state.split("/").map((row) => row.split(" "));
