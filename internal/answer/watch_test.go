@@ -19,6 +19,9 @@ var depths = map[string]int64{
 }
 
 func TestWatchShowsTheSearchThatSolveRuns(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it analyses the whole gallery")
+	}
 	specs := map[string]puzzle.Spec{
 		"lock":      {Name: "lock", Settings: map[string][]string{"to": {"0202"}, "avoid": {"0201,0101,0102,1212,2002"}}},
 		"walled in": {Name: "lock", Settings: map[string][]string{"to": {"8888"}, "avoid": {"8887,8889,8878,8898,8788,8988,7888,9888"}}},
@@ -29,9 +32,11 @@ func TestWatchShowsTheSearchThatSolveRuns(t *testing.T) {
 		source, _ := gallery.Source(name)
 		specs[name+".star"] = puzzle.Spec{Name: name + ".star", Files: map[string][]byte{name + ".star": []byte(source)}}
 	}
-	t.Setenv("FEWEST_BACKEND", "vm") // a change of back end is timed, and can move the count of the last layer
+	t.Setenv("FEWEST_BACKEND", "native") // a change of back end is timed, and can move the count of the last layer
 	for name, spec := range specs {
 		t.Run(name, func(t *testing.T) {
+			// An instance keeps what it has derived, so the two searches cannot share one.
+			p, twin := pose(t, spec), pose(t, spec)
 			for _, strategy := range control.Strategies {
 				var s answer.Settings
 				s.Strategy, s.Workers = strategy, 1
@@ -41,24 +46,23 @@ func TestWatchShowsTheSearchThatSolveRuns(t *testing.T) {
 				if name == "pancake.star" {
 					s.Milestone = 100 // so that a derived form takes over
 				}
-				watchAndSolve(t, spec, s)
+				watchAndSolve(t, p, twin, s)
 			}
 		})
 	}
 }
 
-func watchAndSolve(t *testing.T, spec puzzle.Spec, s answer.Settings) {
-	// An instance keeps what it has derived, so each search has its own.
-	pose := func() *puzzle.Instance {
-		p, err := catalog.Pose(&spec, false)
-		if err != nil {
-			t.Fatal(err)
-		}
-		return p
+func pose(t *testing.T, spec puzzle.Spec) *puzzle.Instance {
+	p, err := catalog.Pose(&spec, false)
+	if err != nil {
+		t.Fatal(err)
 	}
-	p := pose()
+	return p
+}
+
+func watchAndSolve(t *testing.T, p, twin *puzzle.Instance, s answer.Settings) {
 	solved, refused := answer.Solve(t.Context(), p, s)
-	replay, err := answer.Watch(t.Context(), pose(), s)
+	replay, err := answer.Watch(t.Context(), twin, s)
 	if refused != nil || err != nil {
 		if refused == nil || err == nil {
 			t.Errorf("%s: solve gave %v, and watch %v", s.Strategy, refused, err)
