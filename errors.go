@@ -61,7 +61,7 @@ func (q *query[S]) errorOf(end solve.Ending, err error) error {
 	case control.ErrDiskFull:
 		return limit("Dir")
 	case codec.ErrKeyTooLong:
-		return fmt.Errorf("fewest: %w for Dir, being far longer than the start's; pad every key to one length", err)
+		return fmt.Errorf("fewest: %w for Dir, at over %d bytes more than the start's; pad every key to one length", err, keyGrowth)
 	case solve.ErrMirrored:
 		return errors.New("fewest: the goal's test does not treat symmetric states alike")
 	case control.ErrUnsteady, control.ErrOverflow:

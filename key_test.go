@@ -97,6 +97,21 @@ func TestKeysInEveryQuestion(t *testing.T) {
 	}
 }
 
+func TestAKeyOnDiskMayGrowOnlySoMuch(t *testing.T) {
+	space := fewest.Space[[]byte]{
+		Next:    func(dst [][]byte, s []byte) [][]byte { return append(dst, make([]byte, len(s)+1)) },
+		Key:     func(dst, s []byte) []byte { return append(dst, s...) },
+		FromKey: func(key []byte) []byte { return key },
+	}
+	opt := &fewest.Options{Dir: t.TempDir()}
+	if _, err := space.Solve(t.Context(), nil, fewest.To(make([]byte, 30)), opt); err == nil || !strings.Contains(err.Error(), "pad every key") {
+		t.Errorf("got %v", err)
+	}
+	if result, err := space.Solve(t.Context(), nil, fewest.To(make([]byte, 16)), opt); err != nil || result.Cost != 16 {
+		t.Errorf("got %v, %v", result.Path, err)
+	}
+}
+
 func TestKeptStatesCountAgainstMemory(t *testing.T) {
 	type state struct{ shared, own []int }
 	space := fewest.Space[state]{

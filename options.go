@@ -40,7 +40,7 @@ type Options struct {
 	// layers, so that they can outgrow memory. A later call with the same space and
 	// starts goes on from what is there, whatever its goal, limits and workers.
 	// States must be made of integers and booleans, or have Pack and Unpack, or Key and
-	// FromKey with no key longer than 64 bytes plus four times the longest start's.
+	// FromKey with no key more than 16 bytes longer than the longest start's.
 	// Such a search goes only forwards, and uses no estimate.
 	Dir string
 

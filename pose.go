@@ -70,7 +70,7 @@ func (sp Space[S]) ask(ctx context.Context, starts []S, goal Goal[S], opt *Optio
 	if options.Forgiven = kernel.Reversible; goal.test == nil {
 		options.Forgiven |= kernel.Symmetric
 	}
-	if q.opt.Dir != "" && (sp.Pack != nil || sp.Key == nil) {
+	if q.opt.Dir != "" {
 		options.Without = kernel.OwnRanks // a folder cannot change its keys halfway
 	}
 	if sp.Next != nil {
@@ -162,6 +162,9 @@ func (q *query[S]) key(sp Space[S], mayGuess bool, budget *memory.Budget) *keyed
 	return s
 }
 
+// In a folder, a key may be this many bytes longer than the starts'. Saved searches depend on it.
+const keyGrowth = 16
+
 // chooseCodec may go by the starts. Where they mislead, the search begins again with no guess.
 func (s *keyed[S]) chooseCodec(mayGuess bool, budget *memory.Budget) {
 	defer s.blameCodec(s.q.starts)
@@ -180,8 +183,8 @@ func (s *keyed[S]) chooseCodec(mayGuess bool, budget *memory.Budget) {
 		for _, start := range s.q.starts {
 			longest = max(longest, len(s.Key(nil, start)))
 		}
-		if !mayGuess {
-			longest = 4*longest + 64
+		if s.q.opt.Dir != "" {
+			longest += keyGrowth
 		}
 		s.codec = codec.Words[S]{Key: s.Key, FromKey: s.FromKey, Width: longest/8 + 1}
 	default:

@@ -38,7 +38,7 @@ func (q *query[S]) find(search finder, options solve.Options) (solve.Outcome, er
 	}
 	forwards, err := search(q.ctx, again, small)
 	switch settled := isSettled(forwards, err); {
-	case q.ctx.Err() != nil || settled && differ(found, forwards):
+	case q.ctx.Err() != nil || settled && q.prefers(forwards, found):
 		q.states, q.classes = again.states, again.classes
 		return forwards, err
 	case settled || q.prevHas(q.states.codec.Decode(sample, found.Path[:max(0, len(found.Path)-q.states.problem.Width)])):
@@ -51,10 +51,10 @@ func isSettled(found solve.Outcome, err error) bool {
 	return err == nil && (found.Limit == nil || errors.Is(found.Limit, control.ErrMaxCost))
 }
 
-// differ reports whether a forward search contradicts an outcome.
-func differ(found, forwards solve.Outcome) bool {
+// prefers reports whether a forward search has done better than an outcome. With costs, its path may have fewer free moves.
+func (q *query[S]) prefers(forwards, found solve.Outcome) bool {
 	return forwards.Verdict == solve.Answered && (found.Verdict != solve.Answered || found.Cost != forwards.Cost ||
-		found.Cost == 0 && len(found.Path) > len(forwards.Path) || found.All != nil && found.All.Count.Cmp(forwards.All.Count) != 0)
+		q.Next == nil && !slices.Equal(found.Path, forwards.Path) || found.All != nil && found.All.Count.Cmp(forwards.All.Count) != 0)
 }
 
 // prevHas reports whether the backward moves have each move from some states.

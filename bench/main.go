@@ -21,7 +21,7 @@ var groups = []group{
 	{"reach", reachColumns, reach},
 	{"rules", columns, rules},
 	{"core", columns, core},
-	{"keys", columns, keys},
+	{"slices", columns, sliceStates},
 	{"cores", coreColumns, cores},
 	{"family", columns, family},
 	{"korf", columns, korf},

@@ -63,7 +63,7 @@ func ExampleSettings() {
 }
 
 func ExampleGraph() {
-	p, _ := puzzles.Graph(ctx, roads, puzzles.Settings{"weighted": {"true"}, "from": {"Ely"}, "to": {"Wisbech"}})
+	p, _ := puzzles.Graph(ctx, roads, puzzles.Settings{"from": {"Ely"}, "to": {"Wisbech"}})
 	solution, err := p.Solve(ctx, nil)
 	fmt.Printf("%q %v %v\n", solution.Moves, solution.Cost, err)
 	// Output: ["B1101" "March -> Wisbech"] 47.7 <nil>
@@ -122,7 +122,7 @@ func ExamplePuzzle_Check() {
 }
 
 func ExamplePuzzle_Distances() {
-	p, _ := puzzles.Graph(ctx, roads, puzzles.Settings{"weighted": {"true"}, "undirected": {"true"}})
+	p, _ := puzzles.Graph(ctx, roads, puzzles.Settings{"undirected": {"true"}})
 	all, _ := p.Distances(ctx, []string{"Wisbech"}, nil)
 	for _, d := range all[1:] {
 		fmt.Println(d.State, d.Cost, "by", d.Parent)

@@ -61,14 +61,19 @@ type Edge struct {
 	_ struct{}
 
 	From, To string
-	Cost     float64 // counts only with the setting "weighted"; otherwise every edge costs 1
+	Cost     float64 // if no edge has one, each costs 1
 	Name     string  // of the move; "From -> To" if empty
 }
 
 // Graph is Open for a graph in memory. Its edges are one-way, unless the settings say "undirected".
 func Graph(ctx context.Context, edges []Edge, settings Settings) (*Puzzle, error) {
 	const name = "the edges"
-	table := []byte("name,from,to,cost\n")
+	all := Settings{"format": {"csv"}, "header": {"true"}, "columns": {"from,to"}, "label": {"name"}}
+	header, weighted := "name,from,to", slices.ContainsFunc(edges, func(e Edge) bool { return e.Cost > 0 })
+	if weighted {
+		header, all["columns"], all["weighted"] = header+",cost", []string{"from,to,cost"}, []string{"true"}
+	}
+	table := []byte(header + "\n")
 	for i, e := range edges {
 		if e.From == "" || e.To == "" || !(e.Cost >= 0) {
 			return nil, fmt.Errorf("edge %d needs a From, a To and a Cost of 0 or more", i)
@@ -76,9 +81,13 @@ func Graph(ctx context.Context, edges []Edge, settings Settings) (*Puzzle, error
 		for _, cell := range []string{e.Name, e.From, e.To} { // all in quotes, so that none is taken for a comment
 			table = append(append(append(table, '"'), strings.ReplaceAll(cell, `"`, `""`)...), `",`...)
 		}
-		table = append(strconv.AppendFloat(table, e.Cost, 'g', -1, 64), '\n')
+		if weighted {
+			table = strconv.AppendFloat(table, e.Cost, 'g', -1, 64)
+		} else {
+			table = table[:len(table)-1]
+		}
+		table = append(table, '\n')
 	}
-	all := Settings{"format": {"csv"}, "header": {"true"}, "columns": {"from,to,cost"}, "label": {"name"}}
 	maps.Copy(all, settings)
 	return open(ctx, name, all, func(file string) (io.ReadCloser, error) {
 		if file == name {

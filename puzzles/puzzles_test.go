@@ -96,12 +96,19 @@ func TestAGraphKeepsItsNames(t *testing.T) {
 	for i := range names[1:] {
 		edges = append(edges, puzzles.Edge{From: names[i], To: names[i+1], Cost: 1.2, Name: names[i]})
 	}
-	p, err := puzzles.Graph(ctx, edges, puzzles.Settings{"weighted": {"true"}, "from": {names[0]}, "to": {names[len(names)-1]}})
+	p, err := puzzles.Graph(ctx, edges, puzzles.Settings{"from": {names[0]}, "to": {names[len(names)-1]}})
 	if err != nil {
 		t.Fatal(err)
 	}
 	if solution, err := p.Solve(ctx, nil); err != nil || !slices.Equal(solution.States, names) || solution.Cost != 13.2 || len(p.Notices()) > 0 {
 		t.Errorf("got %q at %v, %v, %q", solution.States, solution.Cost, err, p.Notices())
+	}
+}
+
+func TestAGraphWithNoCostsCountsMoves(t *testing.T) {
+	p, _ := puzzles.Graph(ctx, []puzzles.Edge{{From: "a", To: "b"}, {From: "b", To: "c"}}, puzzles.Settings{"to": {"c"}})
+	if solution, err := p.Solve(ctx, nil); err != nil || solution.Cost != 2 || slices.ContainsFunc(p.Notices(), func(n string) bool { return strings.Contains(n, "weight") }) {
+		t.Errorf("got %v, %v, %q", solution, err, p.Notices())
 	}
 }
 

@@ -1,7 +1,7 @@
 package main
 
-// keys races states that hold a slice against a map with string keys.
-func keys(b *bench) {
+// sliceStates races states that hold a slice against a map with string keys.
+func sliceStates(b *bench) {
 	key, usual := b.measure("crates", "large", "key"), b.measure("crates", "large", "map")
 	b.race("Sokoban with a `Key`, against a map with the same keys", key, usual)
 	b.race("Against a map with keys from `fmt`", key, b.measure("crates", "large", "printed"))
