@@ -2,8 +2,6 @@ package main
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"strconv"
 	"strings"
 )
@@ -54,7 +52,7 @@ func korf(b *bench) {
 	}
 	queries := b.file("boards", strings.Join(boards, "\n"))
 	ours := summarise(b.runs, func() sample {
-		_ = os.RemoveAll(filepath.Join(b.dir, "cache"))
+		b.emptyCache()
 		return b.once("fewest", "solve", "slide", "--json", "--queries", queries, "--to", "0 1 2 3/4 5 6 7/8 9 10 11/12 13 14 15")
 	})
 	lengths, expanded := totals(ours.output)

@@ -44,6 +44,7 @@ type Analyst struct {
 	explain func(string) // may be nil
 
 	ended    map[stage]bool
+	raced    bool // the search has earned rivals
 	samples  []uint64
 	task     *task.Task
 	tables   *pdb.Heuristic
@@ -101,6 +102,7 @@ func (a *Analyst) note(s stage, began time.Time, found string) {
 // Rivals implements solve.Analyst.
 func (a *Analyst) Rivals(ctx context.Context, steps int64) iter.Seq[*kernel.Problem] {
 	return func(yield func(*kernel.Problem) bool) {
+		a.raced = a.raced || steps > 0
 		if a.reverse(ctx, steps); a.task == nil {
 			return
 		}
@@ -126,7 +128,7 @@ func (a *Analyst) Conclude(ctx context.Context) string {
 		a.why = a.whyStuck()
 	}
 	why := a.why
-	if a.explain != nil && ctx.Err() == nil && !a.ended[invariants] && (!a.ended[modelling] || a.task != nil) {
+	if a.explain != nil && ctx.Err() == nil && !a.raced && (!a.ended[modelling] || a.task != nil) {
 		a.explain("the search ended before it had earned an analysis; a longer one would have had this")
 		_ = halt.Catch(func() { _ = slices.Collect(a.Rivals(ctx, explainSteps)) }) // it halts only with a proof, which it has told of
 	}

@@ -40,10 +40,11 @@ func idaStar(s *search) ([]uint64, int64) {
 // A deepening is what IDA* keeps from round to round.
 type deepening struct {
 	*guide
-	exact      *exactTable
-	top        *dfs // from the starts
-	dfsWorkers []*dfsWorker
-	lastRound  uint64 // how many states it expanded
+	exact       *exactTable
+	top         *dfs // from the starts
+	dfsWorkers  []*dfsWorker
+	lastRound   uint64 // how many states it expanded
+	roundBefore uint64
 }
 
 // keepUp also gives up a search that nobody asked for, since with no goal in reach it would never end.
@@ -63,10 +64,12 @@ func (ida *deepening) round(fBound kernel.PathCost) (found *arrival) {
 	} else {
 		for !ida.top.exhausted() {
 			ida.keepUp()
-			found = cmp.Or(ida.top.step(), found)
+			if found = cmp.Or(ida.top.step(), found); found == nil && ida.isWorthSharing(ida.Expanded.Load()-before) {
+				return ida.round(fBound)
+			}
 		}
 	}
-	ida.lastRound = ida.Expanded.Load() - before
+	ida.roundBefore, ida.lastRound = ida.lastRound, ida.Expanded.Load()-before
 	return found
 }
 

@@ -67,6 +67,12 @@ func (ida *deepening) goesParallel() bool {
 	return ida.dfsWorkers != nil
 }
 
+// isWorthSharing reports whether a round that one worker has begun is better begun again by all, since most of it looks still to come.
+func (ida *deepening) isWorthSharing(expanded uint64) bool {
+	return ida.exact.swamped() && ida.cores > 1 && ida.MaxStates == 0 && !ida.CostLimit &&
+		ida.lastRound*ida.lastRound/(ida.roundBefore+1) > 3*expanded && ida.goesParallel()
+}
+
 // finishInParallel finishes the round that the top DFS has begun.
 func (ida *deepening) finishInParallel() *arrival {
 	ida.growSplitFrontier()
