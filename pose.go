@@ -212,7 +212,7 @@ func (s *keyed[S]) describeMoves() {
 	p.Unproved = kernel.Reversible | kernel.Admissible
 	s.codec.Describe(&p.Space)
 	forward, backward := s.listers()
-	if !s.Reversible && backward.given() && !(s.q.layered && s.numbers != nil) {
+	if !s.Reversible && backward.given() {
 		p.Backward = func(context.Context) kernel.Kernel { return s.newKernel(backward, forward) }
 	}
 	p.Forward = func(context.Context) kernel.Kernel { return s.newKernel(forward, backward) }
