@@ -49,13 +49,12 @@ const (
 	relaxedGC = 400
 )
 
-// relaxer returns a function to call now and then. While little is live, it lets garbage pile up,
-// on huge pages. Otherwise a run of a tenth of a second spends a tenth of that on collections and page faults.
+// relaxer returns a function to call now and then. While little is live, it lets garbage pile up.
+// Otherwise the collector would seldom stop while a rule file works out its tables.
 func (l *limits) relaxer() func() {
-	warm, relaxed, other := sync.OnceFunc(memory.Warm), false, relaxedGC
+	relaxed, other := false, relaxedGC
 	return func() {
 		if relaxed != (l.settings.MemoryLimit() >= ampleMemory && heap(liveBytes) < 2*memory.Own) {
-			warm()
 			relaxed, other = !relaxed, debug.SetGCPercent(other)
 		}
 	}

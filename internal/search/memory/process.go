@@ -3,7 +3,6 @@ package memory
 import (
 	"bytes"
 	"os"
-	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
 	"strconv"
@@ -14,12 +13,6 @@ const Own = 16 << 20
 
 // Pace tells the collector of a process's budget. Otherwise it lets garbage grow to the size of the tables.
 func Pace(limit int64) { debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), limit+limit/8+Own)) }
-
-// Warm puts the next stretch of the heap on huge pages, by advising on a table that is then collected.
-func Warm() {
-	useHugePages(make([]byte, Own+Own/2))
-	runtime.GC()
-}
 
 // Ceiling returns the most that a process with a budget should ever have resident.
 func Ceiling(limit int64) int64 { return limit + limit/4 + 2*Own }
