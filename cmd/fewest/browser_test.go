@@ -224,6 +224,6 @@ const editor = `document.querySelector(".CodeMirror").CodeMirror`
 func (p *visit) write(text string) {
 	p.t.Helper()
 	p.focus("#source")
-	p.command("a", kb.ModifierCtrl)
+	p.run(editor + `.execCommand("selectAll")`)
 	p.paste(text)
 }

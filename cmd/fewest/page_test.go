@@ -423,6 +423,10 @@ func advisesOnMoves(p *visit) {
 	p.press(kb.Enter)
 	p.sees("#status", "changes nothing")
 
+	p.open("#play/lock?to=55&avoid=10,11,12,13,14,15,16,17,18,19,20,21,22")
+	p.enter(".many summary")
+	p.until(`document.querySelector(".dead-ends code:last-child").checkVisibility()`)
+
 	p.open("#play/lightsout.star?set=n=2")
 	p.sees("#par", "4")
 	p.focus(".cells button")

@@ -80,10 +80,10 @@ export class Lane {
     } catch (error) {
       if (signal.aborted) return;
       const { message, line } = failureOf(error);
-      const isUnsuited = !line && message.includes("cannot apply");
+      const unsuited = line ? undefined : /cannot apply: (.*?)(?:; astar .*)?$/.exec(message)?.[1];
       this.element.classList.add("absent");
-      say(this.#outcome, isUnsuited ? sentence(message) : message, isUnsuited ? "plain" : "bad");
-      fill(this.#frame, !isUnsuited && again);
+      say(this.#outcome, unsuited ? sentence(`This search cannot apply: ${unsuited}`) : message, unsuited ? "plain" : "bad");
+      fill(this.#frame, !unsuited && again);
     }
   }
 

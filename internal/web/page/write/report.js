@@ -116,7 +116,7 @@ function steps({ states = [], moves = [], pictures }) {
     return el("li", {}, el("span", {}, i === 0 ? "Start" : `${i}. ${moves[i - 1]}`), picture(pictures?.[i], state));
   });
   const rest = states.length - items.length;
-  return el("ol", { class: "steps" }, ...items, rest > 0 && el("li", {}, `and ${count(rest, "more move")}`));
+  return el("ol", { class: "steps", tabindex: 0 }, ...items, rest > 0 && el("li", {}, `and ${count(rest, "more move")}`));
 }
 
 /**
