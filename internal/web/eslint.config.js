@@ -2,7 +2,7 @@ import js from "@eslint/js";
 import globals from "globals";
 
 export default [
-  { ignores: ["page/vendor"] },
+  { ignores: ["page/third_party"] },
   js.configs.recommended,
   {
     languageOptions: { globals: globals.browser },

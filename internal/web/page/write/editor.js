@@ -1,7 +1,7 @@
 // CodeMirror, set up for rule files.
 
 import { assign, el } from "../lib/dom.js";
-import CodeMirror from "../vendor/codemirror/codemirror.js";
+import CodeMirror from "../third_party/codemirror/codemirror.js";
 
 /** The names that a rule file has besides Starlark's. */
 const OWN_NAMES =
