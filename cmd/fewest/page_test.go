@@ -327,7 +327,7 @@ func givesLettersToLadder(p *visit) {
 	p.sees("#spent", "0")
 	p.enter("#hint")
 	p.press("sold\r")
-	p.sees("#status", "Move 1")
+	p.sees("#status", "cannot be won")
 	p.sees(".rungs li:last-child", "sold")
 	for typed, why := range map[string]string{"so": "has 2 letters", "sold": "already", "solx": "not a listed word"} {
 		p.press(typed + "\r")

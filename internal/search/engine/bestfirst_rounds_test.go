@@ -82,7 +82,7 @@ func TestSplitSearchesAreOptimalAndTheSameAtAnyWorkerCount(t *testing.T) {
 			if seed >= 4 && *made != 1+workers {
 				t.Errorf("seed %d: %d estimators for %d workers", seed, *made, workers)
 			}
-			if got.Stats.Elapsed = 0; workers == 1 {
+			if got.Stats.Elapsed, got.Stats.Memory = 0, 0; workers == 1 {
 				first = got
 			} else if !slices.Equal(got.Path, first.Path) || got.Stats != first.Stats {
 				t.Errorf("seed %d: %v with %d workers, and %v with one", seed, got, workers, first)
