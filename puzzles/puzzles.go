@@ -4,6 +4,21 @@
 //	p, err := puzzles.Open(ctx, "jugs.star", puzzles.Settings{"set": {"want=4"}})
 //	solution, err := p.Solve(ctx, nil)
 //
+// A rule file is Starlark, a dialect of Python. This is a whole one:
+//
+//	state(n = range(100))
+//	start(n = 1)
+//	goal(n = param("want", 77))
+//
+//	def step(s):
+//	    s.n = choose([s.n + 1, s.n * 2])
+//	    require(s.n < 100)
+//
+//	move("to", step)
+//
+// A graph file may be as plain as two nodes on each line. In the module's docs folder, rules.md
+// teaches the language, graphs.md has the other formats, and puzzles.md the built-in puzzles' settings.
+//
 // States and moves are text, as the command prints them. Costs are exact decimals while
 // the search runs, and float64 in its answer.
 //
