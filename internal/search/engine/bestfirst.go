@@ -25,7 +25,11 @@ func (s *search) seekBestFirst(counting bool) (o *oneSided, path []uint64, cost 
 	b := s.newBestFirst(kernel.FromStart, g.estimate)
 	b.counting, b.fBound = counting, math.MaxUint64
 	o = s.newOneSided(b, s.Heuristic)
-	if o.seek(g.keepUp); len(o.found) == 0 {
+	if o.seek(g.keepUp); o.suitsLayers() {
+		path, cost = s.newCostLayers(b).seek(o.isGoal)
+		return nil, path, cost
+	}
+	if len(o.found) == 0 {
 		halt.With(control.ErrImpossible)
 	}
 	s.reach(o.best)

@@ -50,6 +50,7 @@ type oneSided struct {
 	quota          int             // the most states for a shard to take
 	ahead          uint64          // how far past the least cost the next horizon is
 	taken, words   int             // in the last round
+	priorities     uint64          // how many have been the least
 }
 
 // A turn is what a shard did in the last round.
@@ -74,7 +75,7 @@ func (s *search) newOneSided(b *bestFirst, h kernel.Heuristic) *oneSided {
 func (o *oneSided) seek(keepUp func()) {
 	defer func() { o.crew.dismiss() }()
 	send, receive := o.send, o.receive
-	for o.isOpen() {
+	for o.isOpen() && !o.suitsLayers() {
 		o.reach(o.least)
 		o.plan()
 		o.eachShard(send)
@@ -226,6 +227,7 @@ func (o *oneSided) review() {
 		o.taken, o.words, fresh = o.taken+t.taken, o.words+t.words, fresh+t.fresh
 		reopened, waiting = reopened+b.reopened, waiting+b.open.len()
 	}
+	o.priorities += uint64(oneIf(before != o.least))
 	if o.See(fresh); len(o.shards) == 1 {
 		return
 	}

@@ -29,11 +29,16 @@ type turnTaken struct{ time, states float64 }
 
 // workersFor returns how many workers a layer has earned.
 func (b *bfs) workersFor(l *Layer) int {
-	expected := b.expected(l.size)
-	if l.size >= parallelStates || !l.isThin() && (b.work >= parallelMoves || expected >= longLayer || expected >= shortLayer && !b.alone) {
+	if l.size >= parallelStates || !l.isThin() && (b.work >= parallelMoves || b.shares(l.size)) {
 		return b.cores
 	}
 	return 1
+}
+
+// shares reports whether a layer of so many states should take long enough to share.
+func (p *pacer) shares(states uint64) bool {
+	expected := p.expected(states)
+	return expected >= longLayer || expected >= shortLayer && !p.alone
 }
 
 func (p *pacer) expected(states uint64) time.Duration {
