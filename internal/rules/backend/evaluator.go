@@ -53,10 +53,9 @@ func (e *evaluator) Moves(dst eval.Steps, keys []uint64) {
 
 // appendKeys appends the key of each record up to one that has bailed, and returns where that is.
 func appendKeys(dst []uint64, records []int64, width int) (_ []uint64, at int) {
-	if width == 1 {
-		n := len(dst)
-		dst = slices.Grow(dst, len(records)/(prog.RecordKey+1))
-		dst = dst[:cap(dst)]
+	n := len(dst)
+	dst = slices.Grow(dst, len(records))
+	if dst = dst[:cap(dst)]; width == 1 {
 		for ; at < len(records)-prog.RecordKey && records[at+prog.RecordValue] != prog.Bailed; at += prog.RecordKey + 1 {
 			dst[n], n = uint64(records[at+prog.RecordKey]), n+1
 		}
@@ -64,10 +63,10 @@ func appendKeys(dst []uint64, records []int64, width int) (_ []uint64, at int) {
 	}
 	for ; at < len(records) && records[at+prog.RecordValue] != prog.Bailed; at += prog.RecordKey + width {
 		for _, word := range records[at+prog.RecordKey:][:width] {
-			dst = append(dst, uint64(word))
+			dst[n], n = uint64(word), n+1
 		}
 	}
-	return dst, at
+	return dst[:n], at
 }
 
 // track appends what describes the steps in some records.

@@ -39,19 +39,21 @@ const (
 var unbudgeted = memory.Limited(0)
 
 // A Set is a set of keys. It begins as one small table, and Tune turns it into
-// a bitmap or a table of locked shards when it has earned one.
+// a bitmap, strips or a table of locked shards when it has earned one.
 type Set struct {
 	budget   *memory.Budget
 	width    int
 	size     uint64
 	numbered bool
 	emptied  uint64 // keys that Empty took out of tables
+	sampled  uint64 // how many it held when it last looked for strips
 
 	whole  table
 	turn   sync.Mutex              // for writers that share whole
 	sieve  *[sieveBits / 64]uint64 // if not nil, has the bit of each key in whole
 	shards *[shardCount]shard      // if not nil, replaces whole
-	bits   Bitmap                  // if not nil, replaces both
+	strips *strips                 // likewise
+	bits   Bitmap                  // if not nil, replaces them all
 }
 
 type shard struct {
@@ -69,7 +71,7 @@ func NewSet(budget *memory.Budget, space *kernel.Space, keys []uint64) *Set {
 		s.bits = NewBitmap(budget, 1)
 	case s.size > 0 && s.size <= smallSize:
 		s.bits = NewBitmap(budget, s.size)
-	case s.width == 1:
+	default:
 		s.sieve = (*[sieveBits / 64]uint64)(memory.Borrow(unbudgeted, sieveBits/64))
 	}
 	s.Insert(keys)
@@ -89,6 +91,9 @@ func (s *Set) IsSharded() bool { return s.shards != nil }
 
 // Hashed returns how many keys the set holds in tables.
 func (s *Set) Hashed() (count uint64) {
+	if s.strips != nil {
+		return uint64(s.strips.count)
+	}
 	s.eachTable(func(t *table) { count += uint64(t.count) })
 	return count
 }
@@ -103,9 +108,16 @@ func (s *Set) Tune(frontier uint64, crowded bool) {
 	switch {
 	case s.earnsBitmap(count + frontier):
 		bits := NewBitmap(s.budget, s.size)
-		s.eachTable(func(t *table) { t.drain(bits.Mark) })
-		s.Free()
+		s.pour(bits.Mark)
 		s.bits = bits
+	case s.strips != nil:
+		if strips := s.strips; count >= stripKeys && strips.isSparse() && s.hasRoomToChange(count) {
+			s.strips = nil
+			defer memory.Return(s.budget, strips.words)
+			s.whole.reserve(int(count))
+			strips.drain(s.Insert)
+		}
+	case s.tryStrips(count):
 	case s.shards == nil && (crowded || s.whole.isUnwieldy()):
 		s.shards = new([shardCount]shard)
 		for i := range s.shards {
@@ -121,6 +133,35 @@ func (s *Set) Tune(frontier uint64, crowded bool) {
 		writer.Flush(ignored[:0])
 		s.whole.free()
 	}
+}
+
+// tryStrips turns the set into strips, if it is time to look and they suit it.
+func (s *Set) tryStrips(count uint64) bool {
+	if count < max(stripKeys, 4*s.sampled) || s.width == 1 || s.width > stripWidth || !s.hasRoomToChange(count) {
+		return false
+	}
+	strips := stripsFor(s)
+	if s.sampled = count; strips == nil {
+		return false
+	}
+	var ignored []uint64
+	s.pour(func(keys []uint64) { ignored = strips.sift(ignored[:0], keys, true) })
+	s.strips = strips
+	return true
+}
+
+func (s *Set) hasRoomToChange(count uint64) bool {
+	return s.budget.Fits(16 * int64(count) * int64(s.width+1))
+}
+
+// pour passes on every key of a set that is not a bitmap, and frees its tables.
+func (s *Set) pour(use func(keys []uint64)) {
+	if s.strips != nil {
+		s.strips.drain(use)
+	} else {
+		s.eachTable(func(t *table) { t.drain(use) })
+	}
+	s.Free()
 }
 
 func (s *Set) earnsBitmap(count uint64) bool {
@@ -167,6 +208,10 @@ func (s *Set) Has(key []uint64) bool {
 	if s.bits != nil {
 		return key[0]/64 < uint64(len(s.bits)) && s.bits.Has(key[0])
 	}
+	if s.strips != nil {
+		var held [stripWidth]uint64
+		return len(s.strips.sift(held[:0], key, false)) > 0
+	}
 	hash := hashKey(key)
 	return s.tableOf(hash).has(key, hash)
 }
@@ -182,6 +227,9 @@ func (s *Set) tableOf(hash uint64) *table {
 func (s *Set) Members(dst, keys []uint64) []uint64 {
 	if bits := s.Bitmap(); bits != nil {
 		return bits.Members(dst, keys)
+	}
+	if s.strips != nil {
+		return s.strips.sift(dst, keys, false)
 	}
 	if s.sieve != nil && s.bits == nil && s.shards == nil {
 		return s.siftedMembers(dst, keys)
@@ -221,26 +269,24 @@ func (s *Set) fetching(keys []uint64, use func(t *table, key []uint64, hash uint
 	}
 }
 
-// siftedMembers is Members for a small table, which most keys miss. The sieve turns those away with no branch.
+// siftedMembers is Members for a small table, which most keys miss. The sieve turns those away.
 func (s *Set) siftedMembers(dst, keys []uint64) []uint64 {
-	n := len(dst)
-	dst = slices.Grow(dst, len(keys))[:n+len(keys)]
-	passed := n
-	for _, key := range keys {
-		bit := sieveBit(key)
-		dst[passed] = key
-		passed += int(s.sieve[bit/64] >> (bit % 64) & 1)
-	}
-	for i := n; i < passed; i++ {
-		if s.whole.has(dst[i:i+1], hashWord(dst[i])) {
-			dst[n] = dst[i]
-			n++
+	sieve, width := s.sieve, s.width
+	for ; len(keys) > 0; keys = keys[width:] {
+		key := keys[:width]
+		if bit := sieveBit(key); sieve[bit/64]>>(bit%64)&1 != 0 && s.whole.has(key, hashKey(key)) {
+			dst = append(dst, key...)
 		}
 	}
-	return dst[:n]
+	return dst
 }
 
-func sieveBit(key uint64) uint64 { return key * 0x9e3779b97f4a7c15 / (1 << 64 / sieveBits) }
+func sieveBit(key []uint64) (bit uint64) {
+	for _, word := range key {
+		bit = (bit ^ word) * 0x9e3779b97f4a7c15
+	}
+	return bit / (1 << 64 / sieveBits)
+}
 
 func (s *Set) dropSieve() {
 	if s.sieve != nil {
@@ -252,7 +298,10 @@ func (s *Set) dropSieve() {
 // Empty takes every key out and keeps the storage.
 func (s *Set) Empty() {
 	s.emptied += s.Hashed()
-	clear(s.bits)
+	if clear(s.bits); s.strips != nil {
+		clear(s.strips.words)
+		s.strips.full, s.strips.count = 0, 0
+	}
 	s.eachTable((*table).empty)
 }
 
@@ -263,9 +312,12 @@ func (s *Set) Free() {
 	} else {
 		memory.Return(s.budget, s.bits)
 	}
+	if s.strips != nil {
+		memory.Return(s.budget, s.strips.words)
+	}
 	s.eachTable((*table).free)
 	s.dropSieve()
-	s.shards, s.bits = nil, nil
+	s.shards, s.strips, s.bits = nil, nil, nil
 }
 
 func (s *Set) eachTable(use func(*table)) {

@@ -16,6 +16,8 @@ func formOf(s *Set) string {
 	switch {
 	case s.bits != nil:
 		return "bitmap"
+	case s.strips != nil:
+		return "strips"
 	case s.shards != nil:
 		return "shards"
 	case s.sieve != nil:
@@ -51,13 +53,13 @@ func TestSetAgreesWithAMap(t *testing.T) {
 		forms         []string // that it goes through
 	}{
 		{"one word", kernel.Space{Width: 1}, 100_000, 1, []string{"sieve", "table"}},
-		{"wide", kernel.Space{Width: 3}, 20_000, 1, []string{"table"}},
+		{"wide", kernel.Space{Width: 3}, 20_000, 1, []string{"sieve", "table"}},
 		{"few ranks", kernel.Space{Width: 1, Size: smallSize}, 5000, 1, []string{"bitmap"}},
 		{"more ranks", kernel.Space{Width: 1, Size: smallSize + 1}, 5000, 1, []string{"sieve", "bitmap"}},
 		{"numbered", kernel.Space{Width: 1, Size: 1 << 20, Numbered: true}, 5000, 1, []string{"bitmap"}},
 		{"one word, shared", kernel.Space{Width: 1}, 30_000, 4, []string{"sieve", "shards"}},
-		{"wide, shared", kernel.Space{Width: 3}, 20_000, 4, []string{"table", "shards"}},
-		{"too wide to hold back", kernel.Space{Width: heldWords + 1}, 600, 2, []string{"table", "shards"}},
+		{"wide, shared", kernel.Space{Width: 3}, 20_000, 4, []string{"sieve", "shards"}},
+		{"too wide to hold back", kernel.Space{Width: heldWords + 1}, 600, 2, []string{"sieve", "shards"}},
 		{"ranks, shared", kernel.Space{Width: 1, Size: 1 << 22}, 30_000, 4, []string{"sieve", "shards", "bitmap"}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -95,6 +97,36 @@ func TestSetAgreesWithAMap(t *testing.T) {
 			plain.add(layer)
 			agree(layer)
 		})
+	}
+}
+
+func TestStripsAgreeWithAMapWhileKeysCrowdInAWindow(t *testing.T) {
+	for _, c := range []struct{ width, word, shift, writers int }{{2, 0, 0, 1}, {3, 1, 17, 3}, {2, 1, 64 - windowBits, 1}} {
+		random, space := seeded(), kernel.Space{Width: c.width}
+		set, plain := NewSet(lend(t, 0), &space, nil), newPlainSet(c.width)
+		var all []uint64
+		grow := func(rests, each int) {
+			var layer []uint64
+			for key := range slices.Chunk(append(randomKeys(random, space, rests), extremes(space)...), c.width) {
+				for range each {
+					key[c.word] ^= random.Uint64N(windowMask+1) << c.shift
+					layer = append(layer, key...)
+				}
+			}
+			wantSame(t, "members", set.Members(nil, layer), plain.members(layer))
+			wantSame(t, "new keys", sorted(addLayer(set, layer, c.writers), c.width), sorted(plain.add(layer), c.width))
+			all = append(all, layer...)
+			set.Tune(0, false)
+			wantSame(t, "members", set.Members(nil, all), all)
+		}
+		grow(700, 20)
+		if grow(200, 20); formOf(set) != "strips" || !set.Has(all[:c.width]) || set.Hashed() != uint64(len(plain.numbers)) {
+			t.Errorf("%+v: a %s of %d keys, want strips of %d", c, formOf(set), set.Hashed(), len(plain.numbers))
+		}
+		if grow(9000, 1); formOf(set) == "strips" {
+			t.Errorf("%+v: sparse strips are kept", c)
+		}
+		set.Free()
 	}
 }
 

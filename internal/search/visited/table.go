@@ -155,6 +155,22 @@ func (t *table) has(key []uint64, hash uint64) bool {
 	return t.words[find(t.words, key[0], allBits, at)] != 0
 }
 
+// sample returns a copy of n keys, which their hashes have picked at random.
+func (t *table) sample(n int) (keys []uint64) {
+	for _, slot := range t.words {
+		switch {
+		case len(keys) == n*t.width:
+			return keys
+		case slot == 0:
+		case t.width == 1:
+			keys = append(keys, slot)
+		default:
+			keys = append(keys, t.keyOf(slot)...)
+		}
+	}
+	return keys
+}
+
 // drain passes on every key, in batches, and leaves the table fit only to be freed.
 func (t *table) drain(use func(keys []uint64)) {
 	if t.width > 1 {

@@ -44,13 +44,16 @@ func (w *Writer) Add(dst, keys []uint64, shared bool) []uint64 {
 		}
 		defer s.turn.Unlock()
 	}
+	if s.strips != nil {
+		return s.strips.sift(dst, keys, true)
+	}
 	before := len(dst)
 	dst = s.whole.add(dst, keys)
 	if s.whole.count >= sieveKeys {
 		s.dropSieve() // it would let many keys through
 	}
-	for i := before; s.sieve != nil && i < len(dst); i++ {
-		bit := sieveBit(dst[i])
+	for i := before; s.sieve != nil && i < len(dst); i += s.width {
+		bit := sieveBit(dst[i:][:s.width])
 		s.sieve[bit/64] |= 1 << (bit % 64)
 	}
 	return dst
