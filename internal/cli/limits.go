@@ -96,7 +96,7 @@ func (l *limits) begin() {
 	}
 	l.settings.MemoryLimit, l.settings.InWords = memoryLimit(l.memory), l.asJSON != nil && !*l.asJSON
 	if l.settings.Loaded = memory.Lazy(l.settings.MemoryLimit); l.overran != nil {
-		time.AfterFunc(watchEvery, l.watch)
+		time.AfterFunc(watchAfter, l.watch)
 	}
 }
 

@@ -22,7 +22,7 @@ import (
 )
 
 const (
-	watchEvery = 4 * time.Millisecond
+	watchAfter, watchEvery = time.Millisecond, 4 * time.Millisecond
 	// Work may outlast a limit by this much, to give its usual account, or on disk to save what it has done.
 	grace, savingGrace = 600 * time.Millisecond, 10 * time.Second
 )
@@ -39,7 +39,8 @@ func (o overrun) Error() string { return o.reason }
 func (l *limits) watch() {
 	ended, saved := time.Now(), time.Time{}
 	relax := l.relaxer()
-	for ; ; relax() {
+	for {
+		relax()
 		time.Sleep(watchEvery)
 		excess := l.excess()
 		if excess >= 0 {
