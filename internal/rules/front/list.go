@@ -149,6 +149,20 @@ func (c *compiler) addressOfItem(l list, i prog.Reg) prog.Reg {
 	return c.Do(prog.Add, first, c.With(prog.Mul, i, k.stride()))
 }
 
+// roundedOut gives an index the whole range of a long sequence, if it has most of it. So a grid is made into one table, not one for each use.
+func (c *compiler) roundedOut(i prog.Reg, sequences constant) value {
+	const long = 32
+	longest := int64(0)
+	for _, v := range sequences.among.values {
+		longest = max(longest, int64(starlark.Len(v)))
+	}
+	n := c.integer(i)
+	if longest < long || n.Lo < 0 || n.Hi >= longest || 4*n.Size() < 3*longest {
+		return n
+	}
+	return countUpTo(n.reg, longest)
+}
+
 // item returns the item at an index that is known to be within a sequence.
 func (c *compiler) item(v value, i prog.Reg) value {
 	var items []value
@@ -163,7 +177,7 @@ func (c *compiler) item(v value, i prog.Reg) value {
 				return c.folder.Index(x[0], starlark.MakeInt(min(max(at, 0), n-1)))
 			}
 			return nil, errNo
-		}, tuple{v, c.integer(i)})
+		}, tuple{v, c.roundedOut(i, v)})
 		if !ok {
 			panic(gap("indexing so large a constant"))
 		}

@@ -89,6 +89,8 @@ func (c *compiler) axesOf(v value, axes *[]axis, key *[]byte) func(at []int64) s
 	case integer:
 		*key = fmt.Append(*key, " ", v.Range)
 		a = axis{c.With(prog.Sub, v.reg, v.Lo), v.Size(), func(i int64) starlark.Value { return starlark.MakeInt64(v.Lo + i) }}
+	case axis:
+		*key, a = fmt.Append(*key, " ", prog.Range{Hi: v.size - 1}), v
 	case boolean:
 		*key = append(*key, " bool"...)
 		a = axis{v.reg, 2, func(i int64) starlark.Value { return starlark.Bool(i != 0) }}
@@ -116,6 +118,11 @@ func (c *compiler) axesOf(v value, axes *[]axis, key *[]byte) func(at []int64) s
 	n := len(*axes)
 	*axes = append(*axes, a)
 	return func(at []int64) starlark.Value { return a.value(at[n]) }
+}
+
+// countUpTo returns the axis of a register that is from 0 up to n.
+func countUpTo(reg prog.Reg, n int64) axis {
+	return axis{reg, n, func(i int64) starlark.Value { return starlark.MakeInt64(i) }}
 }
 
 // An operation must not keep the slice that it is given.

@@ -101,7 +101,7 @@ func (f *freezer) parts(v starlark.Value) (parts []starlark.Value) {
 			}
 			return parts
 		}
-		return slices.Collect(starlark.Elements(v.(starlark.Iterable)))
+		return slices.AppendSeq(make([]starlark.Value, 0, starlark.Len(v)), starlark.Elements(v.(starlark.Iterable)))
 	}
 	return parts
 }

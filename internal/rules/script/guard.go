@@ -115,8 +115,11 @@ func guarded(inner *starlark.Builtin) *starlark.Builtin {
 	name := inner.Name()
 	prints := slices.Contains([]string{"fail", "format", "join", "print", "repr", "str"}, name)
 	return starlark.NewBuiltin(name, func(t *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+		if text, ok := soleText(args, kwargs); ok && name == "int" && len(text) == 1 && '0' <= text[0] && text[0] <= '9' {
+			return starlark.MakeInt(int(text[0] - '0')), nil // as in reading a grid; Starlark goes by way of a big number
+		}
 		var size uint64
-		for _, arg := range slices.Concat(append(kwargs[:len(kwargs):len(kwargs)], args)...) {
+		for _, arg := range append(slices.Concat(kwargs...), args...) {
 			if prints {
 				size += printedSize(arg, 0)
 			} else {
@@ -134,6 +137,13 @@ func guarded(inner *starlark.Builtin) *starlark.Builtin {
 		}
 		return threadOf(t).callWeighed(inner, args, kwargs)
 	})
+}
+
+func soleText(args starlark.Tuple, kwargs []starlark.Tuple) (text starlark.String, ok bool) {
+	if len(args) == 1 && len(kwargs) == 0 {
+		text, ok = args[0].(starlark.String)
+	}
+	return text, ok
 }
 
 func stringMethodSize(receiver, method string, args starlark.Tuple, argSize uint64) uint64 {

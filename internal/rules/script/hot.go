@@ -13,7 +13,7 @@ const (
 	// LongCall is how many steps a call must take to be worth compiling.
 	LongCall = 40_000
 	// The first compiling takes about as long as this many steps.
-	firstCompiling = 300_000
+	firstCompiling = 100_000
 )
 
 // A HotCall is one that the file is making as it loads.
