@@ -124,6 +124,10 @@ def adder(n):
     return lambda m: m + n
 def swap(items, i, j):
     items[i], items[j] = items[j], items[i]
+def either(items, free):
+    if free:
+        items[0] = choose([0, 3])
+    return items[0]
 def steps(n):
     count = 0
     while n > 1:
@@ -224,9 +228,13 @@ func (g *generator) block(level int, result string) (block string) {
 			g.isLong = outer
 		case n == 5 && g.inMove:
 			line("require(<bool>)")
+		case n > 16 && g.inMove && g.rich && g.choices < 2 && g.inLoop && !g.isLong && level < 3:
+			g.choices = 2 // each turn doubles the tries
+			line(g.oneOf("<var> = choose([<int>, 1])", "<var> = either(<own>, <bool>)", "if choose([False, True]): break"))
 		case n > 17 && g.inMove && g.rich && g.choices < 2 && !g.inLoop:
 			g.choices++
-			line(g.oneOf("<var> = choose(<list>[:3])", "<var> = choose(s.keys)", "x, y = choose(W)", "<var> = choose(range(s.a))", "for x in [0, 1]: y += choose([x, 2])"))
+			line(g.oneOf("<var> = choose(<list>[:3])", "<var> = choose(s.keys)", "x, y = choose(W)", "<var> = choose(range(s.a))", "for x in [0, 1]: y += choose([x, 2])",
+				"<var> = either(<own>, <bool>)", "for q in range(s.a % 3): u[0] = choose([q, u[0]])", "while len(u) < 4 and choose([0, 1]): u = u + [<int>]"))
 		case n == 17 && g.inMove && g.rich:
 			line("pay(<int> % 4)")
 		case n == 6 || n == 7 && g.inLoop:

@@ -198,6 +198,14 @@ for i in range(s.n):
     if best == None or s.bits % (i + 2) < best[0]: best = (s.bits % (i + 2), i)
 require(best)
 s.n = best[1]`},
+	{"a choice in a branch", `if s.x > 2: s.n = choose(range(s.y))
+s.y = choose([1, s.x])`},
+	{"a choice in each turn of a loop", `path, seen = [s.x % 5], set()
+while NEXT[path[-1]] and path[-1] not in seen:
+    seen.add(path[-1])
+    path.append(choose(NEXT[path[-1]]))
+    s.on[path[-1]] = not s.on[path[-1]]
+s.n = sum(path)`},
 	{"spread arguments", `require(ahead(*s.at, **{"dy": 1})); s.n = 0`},
 }
 

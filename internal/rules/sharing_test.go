@@ -19,14 +19,16 @@ var sharingGrammar = map[string]string{
 		s.a = <int> % 4¦for q in range(<int> % 9): y += q * <int>¦for q in trail(s.a, s.l): u.append(q)¦while x > <k>: x, s.l[0] = x - 1, x % 4¦
 		if <bool>: return¦if <bool>: u = trail(<int>, v)¦if <bool>: require(<bool>)¦if s.piles[0]: s.piles[<k> % 3].append(s.piles[0].pop())¦pay(abs(<int>))¦
 		s.piles = sorted(s.piles)`,
-	"choice": `§x = choose(range(3))¦y = choose(u[:2])¦k = choose([1, 2])`,
+	"choice": `§x = choose(range(3))¦y = choose(u[:2])¦k = choose([1, 2])¦if <bool>: y = choose(<list>[:2])¦for q in u[:2]: s.l[choose([q % 3, 1])] = <int> % 4¦
+		while x > <k> and choose([True, False]): x, u[0] = x % 3 - 1, <int>¦u = detour(<int>, <list>)¦for q in range(s.a % 3): require(choose([q, 2]) != <k>)¦
+		v = [choose([q, 1]) for q in s.piles[0] if q]`,
 }
 
 func (g *generator) sharingProgram() string {
 	var body strings.Builder
 	for range 2 + g.IntN(5) {
 		text := "<step>"
-		if g.rich && g.IntN(4) == 0 {
+		if g.rich && g.IntN(3) == 0 {
 			text = "<choice>"
 		}
 		fmt.Fprintln(&body, "    "+g.expand(text, 1+g.IntN(2)))
@@ -38,6 +40,14 @@ def trail(at, items):
     passed = [at %% 4]
     while passed[-1] > 0 and passed[-1] not in items:
         passed.append(passed[-1] - 1)
+    return passed
+def detour(at, items):
+    passed = [at %% 3]
+    while passed[-1] > 0:
+        for item in items[:2]:
+            if item in passed and choose([False, True]):
+                return passed
+        passed.append(choose(range(passed[-1])))
     return passed
 def reach(at):
     seen = set()
@@ -57,7 +67,7 @@ func TestRandomSharingMeansTheSameCompiled(t *testing.T) {
 	for seed := *firstSeed; seed < *firstSeed+seedCount()*2/3; seed++ {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			g := newGenerator(seed)
-			g.grammar, g.wild, g.rich = sharingGrammar, false, seed%3 == 0
+			g.grammar, g.wild, g.rich = sharingGrammar, false, seed%2 == 0
 			newTrial(t, g.sharingProgram()).compare(6, false)
 		})
 	}

@@ -1,8 +1,8 @@
 package front
 
-// The rest of a move is compiled inside a loop over the items, so a choice costs
-// only the trail. That needs the choice to be on the move's one main path. Where one is
-// in a branch or a loop, the move is run again for each way of choosing instead.
+// The rest of a move is compiled inside a loop over the items, so a choice costs only the trail.
+// That needs the choice to be on the move's one main path. One in a branch or a loop
+// saves a frame in the arena instead, and the end of each try goes back to the newest frame.
 
 import (
 	"slices"
@@ -13,16 +13,20 @@ import (
 
 // A choice is a loop that is open until the move ends.
 type choice struct {
-	start, next prog.Label
-	trail, top  prog.Reg
-	position    int
+	start, next, done prog.Label
+	trail, top        prog.Reg
+	position          int
+	*frames           // nil if it is over the items of one choose
 }
 
-// replay is the registers of a move that is run again: how many choices this try has made, and how many are on record.
-type replay struct{ made, kept prog.Reg }
+func (ch choice) saves() bool { return ch.frames != nil }
 
-// A record of a choice is its place and its number of items.
-const decisionBytes = 16
+// frames is the registers of a loop over the tries that frames have saved.
+type frames struct {
+	newest   prog.Reg // or 0
+	resuming prog.Reg // the position that this turn is on its way to, or 0
+	depth    prog.Reg // how many frames this try has made
+}
 
 func (c *compiler) actInMove(name string, arg value) value {
 	switch name {
@@ -66,79 +70,89 @@ func (c *compiler) choose(items value) value {
 	if c.isSymbolic() {
 		return c.item(items, c.chooseAny(n))
 	}
-	if c.replay != nil {
-		return c.item(items, c.decide(n))
-	}
+	c.burn(c.With(prog.Mul, c.With(prog.Add, n, 1), tryFuel))
 	if c.loops > 0 || slices.ContainsFunc(c.open, func(l *label) bool { return len(l.edges) > 0 }) {
-		unit := c.unit
-		panic(restart(func() { unit.replays = true }))
+		return c.item(items, c.save(n))
 	}
 	counter := c.Var(prog.Range{Hi: max(c.Range(n).Hi, 1)})
 	c.Set(counter, c.Const(0))
-	c.burn(c.With(prog.Mul, c.With(prog.Add, n, 1), tryFuel))
-	c.openChoice()
+	done := c.openChoice(nil)
 	i := c.Copy(counter)
-	c.escapeIf(c.Do(prog.AtMost, n, i), c.reject)
+	c.escapeIf(c.Do(prog.AtMost, n, i), done)
 	c.Set(counter, c.With(prog.Add, i, 1))
-	c.reject = c.choices[len(c.choices)-1].next
+	c.expectFrames()
 	return c.item(items, i)
-}
-
-func (c *compiler) openChoice() {
-	trail, top := c.Copy(c.trail), c.Copy(c.top)
-	position := c.Len()
-	c.choices = append(c.choices, choice{c.Loop(), c.Label(prog.Reject), trail, top, position})
 }
 
 // A try burns this much, so that the interpreter is asked before a move can have too many.
 const tryFuel = mostFuel/script.MostTries + 1
 
-// decide returns the item to take in a move that is run again.
-func (c *compiler) decide(n prog.Reg) prog.Reg {
+// openChoice returns where to go when it has no more tries.
+func (c *compiler) openChoice(saved *frames) (done prog.Label) {
+	ch := choice{done: c.reject, next: c.Label(prog.Reject), trail: c.Copy(c.trail), top: c.Copy(c.top), position: c.Len(), frames: saved}
+	ch.start = c.Loop()
+	c.choices, c.reject = append(c.choices, ch), ch.next
+	return ch.done
+}
+
+// expectFrames opens a loop over frames, if an earlier pass has found that one is needed next.
+func (c *compiler) expectFrames() {
+	if !slices.Contains(c.unit.savesAfter, len(c.choices)) {
+		return
+	}
+	f := &frames{c.Var(addresses), c.Var(addresses), c.Var(addresses)}
+	c.assignAll([]prog.Reg{f.newest, f.resuming, f.depth}, []prog.Reg{0, 0, 0})
+	c.openChoice(f)
+}
+
+// savedFrames returns nil unless the innermost choice is a loop over frames.
+func (c *compiler) savedFrames() *frames {
+	if len(c.choices) == 0 {
+		return nil
+	}
+	return c.choices[len(c.choices)-1].frames
+}
+
+// save makes a frame for a choice among n items, and returns the one that a try takes.
+func (c *compiler) save(n prog.Reg) prog.Reg {
+	f, unit, open := c.savedFrames(), c.unit, len(c.choices)
+	if f == nil {
+		panic(restart(func() { unit.savesAfter = append(unit.savesAfter, open) }))
+	}
 	c.escapeIf(c.With(prog.Equal, n, 0), c.reject)
-	made, known := c.Copy(c.replay.made), c.Label(prog.Plain)
-	c.JumpIf(c.Do(prog.AtMost, c.Const(script.MostChoices*decisionBytes), made), c.bail)
-	record, next := c.With(prog.Add, made, c.regions.decisions), c.With(prog.Add, made, decisionBytes)
-	c.JumpIf(c.Do(prog.Less, made, c.Copy(c.replay.kept)), known)
-	c.Store(record, 0, c.Const(0))
-	c.Store(record, 8, n)
-	c.Set(c.replay.kept, next)
-	c.Mark(known)
-	c.Set(c.replay.made, next)
-	return c.Load(record, 0, prog.Range{Hi: max(c.Range(n).Hi-1, 0)})
+	made, bytes := c.With(prog.Add, c.Copy(f.depth), 1), c.Var(addresses)
+	c.JumpIf(c.Do(prog.Less, c.Const(script.MostChoices/2/int64(len(unit.savesAfter))), made), c.bail) // well before the interpreter would refuse
+	c.Set(f.depth, made)
+	frame := c.allocate(bytes)
+	c.Store(frame, prog.FrameOlder, c.Copy(f.newest))
+	c.Store(frame, prog.FrameItem, 0)
+	c.Store(frame, prog.FrameTrail, c.Copy(c.trail))
+	c.Set(f.newest, frame)
+	c.Write(prog.Instr{Op: prog.Save, A: f.newest, B: f.resuming, C: bytes, Imm: int64(c.choices[open-1].start)})
+	frame = c.Copy(f.newest)
+	i, more := c.Load(frame, prog.FrameItem, prog.Range{Hi: c.Range(n).Hi - 1}), c.Label(prog.Plain)
+	next, known := c.With(prog.Add, i, 1), c.Known()
+	c.Store(frame, prog.FrameItem, next)
+	c.JumpIf(c.Do(prog.Less, next, n), more)
+	c.Set(f.newest, c.Load(frame, prog.FrameOlder, addresses)) // the last try needs no way back
+	c.forget(known)
+	c.Mark(more)
+	return i
 }
 
-func (c *compiler) beginReplay() {
-	c.replay = &replay{c.Var(addresses), c.Var(addresses)}
-	c.Set(c.replay.kept, c.Const(0))
-	c.openChoice()
-	c.burn(c.Const(tryFuel))
-	c.Set(c.replay.made, c.Const(0))
-	c.reject = c.choices[0].next
-}
-
-// closeChoices ends the loops that a move has opened. Past the last of them is done.
-func (c *compiler) closeChoices(done prog.Label, known int) {
+// closeChoices ends the loops that a move has opened.
+func (c *compiler) closeChoices(known int) {
 	for _, ch := range slices.Backward(c.choices) {
 		c.forget(known)
-		c.Mark(ch.next)
-		if c.backtrack(ch.trail, ch.top); c.replay != nil {
-			c.advance(done)
+		if c.Mark(ch.next); ch.saves() {
+			frame := c.Copy(ch.newest)
+			c.JumpIf(c.With(prog.Equal, frame, 0), ch.done)
+			c.Set(ch.resuming, c.Load(frame, prog.FramePosition, addresses))
+			c.undo(c.Load(frame, prog.FrameTrail, addresses)) // the arena's top is among the registers
+		} else {
+			c.backtrack(ch.trail, ch.top)
 		}
 		c.Jump(ch.start)
 		c.EndLoop()
 	}
-}
-
-// advance moves the records on to the next way of choosing, the last choice fastest.
-func (c *compiler) advance(none prog.Label) {
-	c.spin(func(found prog.Label) {
-		kept := c.Copy(c.replay.kept)
-		c.JumpIf(c.With(prog.Equal, kept, 0), none)
-		last := c.With(prog.Add, kept, c.regions.decisions-decisionBytes)
-		at := c.With(prog.Add, c.Load(last, 0, addresses), 1)
-		c.Store(last, 0, at)
-		c.JumpIf(c.Do(prog.Less, at, c.Load(last, 8, addresses)), found)
-		c.Set(c.replay.kept, c.With(prog.Sub, kept, decisionBytes))
-	})
 }

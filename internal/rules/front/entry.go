@@ -23,12 +23,12 @@ const (
 )
 
 // regions are where the parts of memory begin.
-type regions struct{ keys, moves, state, arena, trail, decisions, records, data int64 }
+type regions struct{ keys, moves, state, arena, trail, records, data int64 }
 
 // A unit is the code for one function, or for all the moves that share one.
 type unit struct {
-	site    site
-	replays bool
+	site       site
+	savesAfter []int // how many choices are open where a loop over frames begins
 }
 
 // An invocation is what holds while a unit is compiled.
@@ -39,8 +39,7 @@ type invocation struct {
 	bail, reject prog.Label
 	choices      []choice
 	chosen       []int64 // for each slot that stands for a choice, its most items
-	replay       *replay
-	paid         *cell // whether pay has been called, and with how much
+	paid         *cell   // whether pay has been called, and with how much
 	iterated     []*class
 	writes       []write
 	stretches    []*stretch
@@ -63,8 +62,7 @@ func (c *compiler) layOut(records int64) {
 	r.state = r.moves + 8*c.moveWords()
 	r.arena = r.state + stateBytes*prog.Bit(c.needsMemory)
 	r.trail = r.arena + arenaBytes*(prog.Bit(c.needsMemory)+c.arenas)
-	r.decisions = r.trail + trailEntries*trailBytes*prog.Bit(c.needsMemory)
-	r.records = r.decisions + script.MostChoices*decisionBytes*prog.Bit(c.Chooses)
+	r.records = r.trail + trailEntries*trailBytes*prog.Bit(c.needsMemory)
 	r.data, c.stateEnd = r.records+records*c.recordBytes(), r.state
 	c.top, c.trail, c.out, c.spent, c.fuel = c.Var(addresses), c.Var(addresses), c.Var(addresses), c.Var(prog.Any), c.Var(prog.Any)
 	c.Set(c.out, c.Const(r.records))
@@ -166,9 +164,7 @@ func (c *compiler) scalarCall(at target, members []*script.Call, number prog.Reg
 	end, first, after := c.begin(members), c.Copy(c.out), c.Label(prog.Plain)
 	known, rejected := c.Known(), c.reject
 	c.Set(c.fuel, c.With(prog.Add, c.Copy(c.spent), mostFuel))
-	if c.unit.replays {
-		c.beginReplay()
-	}
+	c.expectFrames()
 	c.try(func() {
 		result := c.invoke(args())
 		switch c.role {
@@ -189,7 +185,7 @@ func (c *compiler) scalarCall(at target, members []*script.Call, number prog.Reg
 			c.record(at, number, c.Const(1), nil)
 		}
 	})
-	c.closeChoices(rejected, known)
+	c.closeChoices(known)
 	c.forget(known)
 	c.Mark(rejected)
 	c.Jump(after)
@@ -299,6 +295,7 @@ func (c *compiler) emitResults(number int) {
 // finish lays out the tables that the code still uses.
 func (c *compiler) finish() *prog.Image {
 	f, places, r := c.Finish().Linear(), map[*prog.Table]int64{}, c.regions
+	f.ExpandSaves(c.books())
 	parts, end := [][]int64{c.data}, r.data+8*int64(len(c.data))
 	for i, in := range f.Code {
 		if in.Op != prog.Lookup {

@@ -223,16 +223,22 @@ func (c *compiler) overwrite(w word, to prog.Reg) {
 		return
 	}
 	c.spoil(w.class.root())
-	if k := w.class.root(); !c.unpacking && (c.inState[k] || c.inCall(k).epoch < len(c.choices)) {
-		entry := c.Copy(c.trail)
-		c.JumpIf(c.Do(prog.AtMost, c.Const(c.regions.decisions-trailBytes), entry), c.bail)
-		c.Store(entry, 0, w.address)
-		c.Store(entry, 8, c.Load(w.address, 0, prog.Any))
-		c.Store(entry, 16, to)
-		c.Set(c.trail, c.With(prog.Add, entry, trailBytes))
-		c.trailed = true
+	if k, f := w.class.root(), c.savedFrames(); !c.unpacking && (c.inState[k] || c.inCall(k).epoch < len(c.choices)) {
+		c.remember(w.address, to)
+	} else if !c.unpacking && f != nil {
+		c.when(c.Do(prog.Less, w.address, c.Copy(f.newest)), func() { c.remember(w.address, to) })
 	}
 	c.Store(w.address, 0, to)
+}
+
+func (c *compiler) remember(address, to prog.Reg) {
+	entry := c.Copy(c.trail)
+	c.JumpIf(c.Do(prog.AtMost, c.Const(c.regions.records-trailBytes), entry), c.bail)
+	c.Store(entry, 0, address)
+	c.Store(entry, 8, c.Load(address, 0, prog.Any))
+	c.Store(entry, 16, to)
+	c.Set(c.trail, c.With(prog.Add, entry, trailBytes))
+	c.trailed = true
 }
 
 // spin compiles a loop of the compiler's own, which changes no cell and is sure to end.
@@ -248,6 +254,12 @@ func (c *compiler) spin(body func(done prog.Label)) {
 
 // backtrack undoes what was written and allocated since the trail and the arena were at some marks.
 func (c *compiler) backtrack(trail, top prog.Reg) {
+	if c.undo(trail); c.allocated {
+		c.Set(c.top, top)
+	}
+}
+
+func (c *compiler) undo(trail prog.Reg) {
 	if c.trailed {
 		c.spin(func(done prog.Label) {
 			end := c.Copy(c.trail)
@@ -256,9 +268,6 @@ func (c *compiler) backtrack(trail, top prog.Reg) {
 			c.Store(c.Load(entry, 0, addresses), 0, c.Load(entry, 8, prog.Any))
 			c.Set(c.trail, entry)
 		})
-	}
-	if c.allocated {
-		c.Set(c.top, top)
 	}
 }
 

@@ -81,8 +81,7 @@ func (l *liner) add(code []Instr) {
 			l.add(*in.Edge)
 			l.jump(in.Op, in.A, in.Imm)
 		default:
-			past := int64(len(l.Labels))
-			l.Labels = append(l.Labels, Plain)
+			past := l.label()
 			l.jump(JumpUnless, in.A, past)
 			l.add(*in.Edge)
 			l.jump(Jump, 0, in.Imm)
@@ -145,7 +144,7 @@ func (l *liner) mark(label int64) {
 }
 
 var opNames = strings.Fields(`move add sub mul div mod quo and or xor shl shr min max equal unequal less atmost below upto
-	overflows ones lowest select lookup load slot store emit jump jumpif mark loop endloop jumpunless`)
+	overflows ones lowest select lookup load slot store emit save jump jumpif mark loop endloop jumpunless`)
 
 func (op Op) String() string { return opNames[op] }
 
