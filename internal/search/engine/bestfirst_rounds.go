@@ -11,6 +11,7 @@ package engine
 import (
 	"math"
 	"slices"
+	"sync/atomic"
 
 	"github.com/fewest/fewest/internal/search/kernel"
 	"github.com/fewest/fewest/internal/search/memory"
@@ -42,7 +43,6 @@ type oneSided struct {
 	heuristic  kernel.Heuristic   // of the shards' estimates; may be nil
 	estimators []kernel.Estimator // each worker's, once the search is split
 	refines    bool
-	crew       *crew
 	turns      []turn
 	held       int64 // of the budget, for the shards' queues
 
@@ -73,7 +73,6 @@ func (s *search) newOneSided(b *bestFirst, h kernel.Heuristic) *oneSided {
 
 // seek runs the rounds, and calls keepUp between them.
 func (o *oneSided) seek(keepUp func()) {
-	defer func() { o.crew.dismiss() }()
 	send, receive := o.send, o.receive
 	for o.isOpen() && !o.suitsLayers() {
 		o.reach(o.least)
@@ -93,13 +92,34 @@ func (o *oneSided) isOpen() bool {
 	return o.least.Less(o.best) || o.least == o.best && o.best != unreached && o.shards[0].counting
 }
 
+// eachShard calls do for every shard. It raises again the halt or panic of the first shard that had one.
 func (o *oneSided) eachShard(do func(w *worker, shard int)) {
-	if o.crew != nil && (o.taken >= sharedRound || o.words >= roundWords) {
-		o.crew.run(do)
+	workers := min(o.cores, len(o.shards))
+	if workers == 1 || o.taken < sharedRound && o.words < roundWords {
+		for shard := range o.shards {
+			do(o.lead(), shard)
+		}
 		return
 	}
-	for shard := range o.shards {
-		do(o.lead(), shard)
+	var claimed [shardCount]atomic.Bool
+	var failures [shardCount]any
+	attempt := func(w *worker, shard int) {
+		defer func() { failures[shard] = recover() }()
+		do(w, shard)
+	}
+	o.crew.Share(workers, workers, func(id, _ int) bool {
+		// A worker begins with the same shards each time, since those are in its cache.
+		for i := range shardCount {
+			if shard := (id*shardCount/workers + i) % shardCount; !claimed[shard].Swap(true) {
+				attempt(o.workers[id], shard)
+			}
+		}
+		return true
+	})
+	for _, caught := range failures {
+		if caught != nil {
+			panic(caught)
+		}
 	}
 }
 
@@ -144,9 +164,7 @@ func (o *oneSided) trySplit() bool {
 	for o.heuristic != nil && len(o.estimators) < workers {
 		o.estimators = append(o.estimators, o.heuristic.Estimator(o.Ctx))
 	}
-	if o.addWorkers(workers); workers > 1 {
-		o.crew = newCrew(o.workers[:workers])
-	}
+	o.addWorkers(workers)
 	return true
 }
 
