@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	// Workers take turns at one table until a layer has this many states.
+	// Workers relay their successors to the lead until a layer has this many states.
 	shardedStates = 1 << 13
 	// A reversible BFS drops old layers once it holds this many states,
 	// and dropShare times what it needs.
@@ -43,6 +43,7 @@ type bfs struct {
 	topDown  bool                 // the kernel has declined to find layers bottom-up
 
 	pacer
+	relay relay
 
 	hit uint64 // in a Numbered space, the first new state that passed the test
 
@@ -100,7 +101,7 @@ const (
 // be nil. After any outcome but grew, only the BFS's layers are still valid.
 // Where a kernel or test may fail, the whole layer is tried, so that timing does not decide whether it does.
 func (b *bfs) advance(stop test) outcome {
-	var began time.Time
+	began, peak := time.Time{}, b.budget.Peak()
 	l, workers := b.frontier(), b.workersFor(b.frontier())
 	thin := l.isThin() && b.work < thinMoves && int(l.size) <= b.lead().batch && b.depth%upkeepEvery != 0
 	if !thin {
@@ -126,7 +127,7 @@ func (b *bfs) advance(stop test) outcome {
 	if b.CheckContext(); next.size == 0 {
 		return ranDry
 	}
-	if !thin {
+	if !thin && b.budget.Peak()-peak < grownTable+8*int64(next.size)*int64(b.Width) {
 		b.timed(l.size, workers, time.Since(began))
 	}
 	b.push(next)
@@ -143,12 +144,18 @@ func (b *bfs) listedLayer(workers int, stop test, thorough bool) *Layer {
 	for i := range lists {
 		lists[i] = b.newLayer()
 	}
+	lists[0].likely = b.frontier().size
 	var found atomic.Bool
 	admit := func(w *worker, fresh []uint64) bool {
 		if !b.admit(w, fresh, stop, lists[w.id]) {
 			found.Store(true)
 		}
 		return thorough || !found.Load()
+	}
+	shared := workers > 1 && b.work >= shardedStates && b.visited.IsShareable()
+	store := func(w *worker, next []uint64) bool { return admit(w, w.insert(b.writers[w.id], next, shared)) }
+	if workers > 1 && !shared {
+		store = b.relay.to(store)
 	}
 	l, sketching, rest := b.frontier(), b.worthSketching(), stop
 	if thorough {
@@ -162,10 +169,10 @@ func (b *bfs) listedLayer(workers int, stop test, thorough bool) *Layer {
 			return thorough
 		}
 		if w.expanding(b.side, batch); sketching {
-			return admit(w, w.insert(b.writers[w.id], w.sketch(b.side, batch, lists[w.id]), workers > 1))
+			return store(w, w.sketch(b.side, batch, lists[w.id]))
 		}
-		return admit(w, w.insert(b.writers[w.id], w.successors(b.side, batch), workers > 1))
-	}) && b.visited.IsSharded() {
+		return store(w, w.successors(b.side, batch))
+	}) && store(b.lead(), nil) && b.visited.IsSharded() {
 		b.share(workers, workers, func(w *worker, writer int) bool { return admit(w, b.writers[writer].Flush(w.fresh[:0])) })
 	}
 	if found.Load() {
@@ -263,6 +270,9 @@ func (b *bfs) dropOldLayers(workers int) {
 	b.assume(kernel.Reversible)
 	b.visited.Empty()
 	b.visited.Insert(b.Avoid)
+	if !b.visited.IsShareable() {
+		workers = 1
+	}
 	writers := make([]*visited.Writer, workers)
 	for i := range writers {
 		writers[i] = b.visited.Writer()

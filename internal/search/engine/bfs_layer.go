@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"math/bits"
 	"slices"
 	"sort"
 	"sync"
@@ -28,6 +29,7 @@ type Layer struct {
 	search *search
 	size   uint64
 	chunks [][]uint64
+	likely uint64 // how many keys a growing list may expect
 	bits   visited.Bitmap
 	sizes  []uint8 // if not nil, this is a bundle of thin layers, end to end in one chunk
 
@@ -134,7 +136,7 @@ func (l *Layer) add(keys []uint64) {
 	for len(keys) > 0 {
 		last := len(l.chunks) - 1
 		if last < 0 || len(l.chunks[last]) == cap(l.chunks[last]) {
-			l.chunks = append(l.chunks, l.search.newChunk(len(l.chunks)))
+			l.chunks = append(l.chunks, l.search.newChunk(max(len(l.chunks), bits.Len64(l.likely/(2*firstChunk)))))
 			last++
 		}
 		n := min(len(keys), cap(l.chunks[last])-len(l.chunks[last]))
@@ -166,9 +168,9 @@ type chunkPool struct {
 
 func (s *search) fullChunk() int { return max(firstChunk, chunkWords/s.Width) * s.Width }
 
-// newChunk returns storage for a list that has so many chunks.
-func (s *search) newChunk(chunks int) []uint64 {
-	words := min(firstChunk*s.Width<<min(chunks, 16), s.fullChunk())
+// newChunk returns storage for firstChunk keys, doubled so many times.
+func (s *search) newChunk(doublings int) []uint64 {
+	words := min(firstChunk*s.Width<<min(doublings, 16), s.fullChunk())
 	if words == s.fullChunk() {
 		s.chunks.Lock()
 		defer s.chunks.Unlock()

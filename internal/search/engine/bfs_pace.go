@@ -12,6 +12,8 @@ const (
 	shortLayer  = 40 * time.Microsecond
 	turnTime    = time.Millisecond
 	quickerTurn = 10
+	// A layer that makes a table grow by this much is not timed.
+	grownTable = 1 << 18
 	// No clock decides anything until the search has taken this long.
 	earnedTime = 2 * time.Millisecond
 )

@@ -49,7 +49,6 @@ type Set struct {
 	sampled  uint64 // how many it held when it last looked for strips
 
 	whole  table
-	turn   sync.Mutex              // for writers that share whole
 	sieve  *[sieveBits / 64]uint64 // if not nil, has the bit of each key in whole
 	shards *[shardCount]shard      // if not nil, replaces whole
 	strips *strips                 // likewise
@@ -89,6 +88,9 @@ func (s *Set) Bitmap() Bitmap {
 // IsSharded reports whether a Writer may hold keys back.
 func (s *Set) IsSharded() bool { return s.shards != nil }
 
+// IsShareable reports whether several Writers may add at once.
+func (s *Set) IsShareable() bool { return s.shards != nil || s.Bitmap() != nil }
+
 // Hashed returns how many keys the set holds in tables.
 func (s *Set) Hashed() (count uint64) {
 	if s.strips != nil {
@@ -99,7 +101,7 @@ func (s *Set) Hashed() (count uint64) {
 }
 
 // Tune picks the set's form before a layer grows from a frontier of so many keys.
-// If crowded, several Writers are about to add so much that they should not take turns.
+// If crowded, several Writers are about to add much, and would do so at once.
 func (s *Set) Tune(frontier uint64, crowded bool) {
 	if s.bits != nil {
 		return

@@ -28,7 +28,10 @@ func formOf(s *Set) string {
 
 // addLayer shares keys among writers, and returns those that they call new.
 func addLayer(s *Set, keys []uint64, writers int) []uint64 {
-	s.Tune(0, writers > 1 && len(keys) > 100*s.width) // with fewer keys, they take turns
+	s.Tune(0, writers > 1 && len(keys) > 100*s.width)
+	if !s.IsShareable() {
+		writers = 1
+	}
 	fresh := make([][]uint64, writers)
 	var group sync.WaitGroup
 	for i := range fresh {

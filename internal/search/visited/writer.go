@@ -1,10 +1,6 @@
 package visited
 
-import (
-	"slices"
-
-	"github.com/fewest/fewest/internal/search/halt"
-)
+import "slices"
 
 // A Writer holds this many words back for each shard, so that one lock and one
 // stream of prefetches serve many keys.
@@ -25,7 +21,7 @@ type shardBatches struct {
 func (s *Set) Writer() *Writer { return &Writer{set: s} }
 
 // Add adds keys, though it may hold some back until Flush. It appends to dst the
-// keys that have just proved new. Shared says that other writers are adding too.
+// keys that have just proved new. Shared says that other writers are adding too, as they may if the set IsShareable.
 func (w *Writer) Add(dst, keys []uint64, shared bool) []uint64 {
 	s := w.set
 	switch {
@@ -38,13 +34,7 @@ func (w *Writer) Add(dst, keys []uint64, shared bool) []uint64 {
 		return s.AddInOrder(dst, keys)
 	case s.shards != nil:
 		return w.deal(dst, keys)
-	case shared:
-		if !halt.Soon(s.turn.TryLock) {
-			s.turn.Lock()
-		}
-		defer s.turn.Unlock()
-	}
-	if s.strips != nil {
+	case s.strips != nil:
 		return s.strips.sift(dst, keys, true)
 	}
 	before := len(dst)
