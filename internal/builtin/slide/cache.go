@@ -10,7 +10,7 @@ import (
 )
 
 // cacheVersion must change whenever the groups or the layout of a database do.
-const cacheVersion = 1
+const cacheVersion = 2
 
 // A pdbCache holds the databases that this process has made or read.
 type pdbCache map[plan][]byte
@@ -28,7 +28,7 @@ func (s pdbCache) obtain(ctx context.Context, p plan, effort kernel.Effort, mayB
 	}
 	table := memory.Make[byte](effort.Memory, p.bytes())
 	if !cache.Read(p.name(), table) {
-		if clear(table); !mayBuild || p.build(ctx, table, effort) != nil {
+		if !mayBuild || p.build(ctx, table, effort) != nil {
 			memory.Free(effort.Memory, table)
 			return nil
 		}

@@ -9,11 +9,10 @@ import (
 	"context"
 	"slices"
 
-	"github.com/fewest/fewest/internal/search/control"
-	"github.com/fewest/fewest/internal/search/engine"
+	"github.com/fewest/fewest/internal/derive/pdb"
 	"github.com/fewest/fewest/internal/search/halt"
 	"github.com/fewest/fewest/internal/search/kernel"
-	"github.com/fewest/fewest/internal/search/memory"
+	"github.com/fewest/fewest/internal/task"
 )
 
 // A plan says which databases to make. A tile is known by its home cell.
@@ -59,33 +58,27 @@ func (p plan) bytes() (total int) {
 
 // build fills table with the plan's databases, end to end.
 func (p plan) build(ctx context.Context, table []byte, effort kernel.Effort) error {
-	return halt.Catch(func() {
-		for _, group := range p.groups() {
-			n := p.entries(len(group))
-			p.sweep(ctx, table[:n], group, effort)
-			table = table[n:]
-		}
-	})
+	return halt.Catch(func() { pdb.Fill(ctx, effort, p.model(), p.groups(), table) })
 }
 
-func (p plan) sweep(ctx context.Context, database []byte, group []int, effort kernel.Effort) {
-	budget := memory.Limited(max(1, effort.Memory.Room()))
-	k := p.newPatternKernel(group, budget)
-	problem := kernel.Problem{Starts: []uint64{homeKey}}
-	problem.Space = kernel.Space{Width: 1, Size: k.size(), Reversible: true, Concurrent: true, Forward: kernel.Shared(k)}
-	options := control.Options{Workers: effort.Workers, Memory: budget}
-	// Depths are noted in the order of the keys, since the database's order would miss the caches.
-	depths := memory.Make[uint8](budget, int(k.size()))
-	defer memory.Free(budget, depths)
-	_, err := engine.Sweep(ctx, &problem, options, func(depth int, l *engine.Layer) {
-		l.Each(func(keys []uint64) {
-			for _, key := range keys {
-				depths[key] = uint8(min(depth, 254))
-			}
-		})
-	})
-	if err != nil {
-		halt.With(err)
+// model returns the puzzle with a variable for the cell of each tile.
+func (p plan) model() *task.Task {
+	t := &task.Task{Variables: make([]task.Variable, p.cells()), Groups: [][]int{nil}}
+	var homes []uint8
+	for cell := range p.cells() {
+		homes, t.Groups[0], t.Values = append(homes, uint8(cell)), append(t.Groups[0], cell), append(t.Values, task.Below(p.cells()))
 	}
-	k.fill(database, depths, control.Cores(effort.Workers))
+	t.Goals = []task.Condition{task.Exactly(homes)}
+	for blank := range p.cells() {
+		for _, cell := range p.beside(blank) {
+			swap := slices.Clone(homes)
+			swap[blank], swap[cell] = swap[cell], swap[blank]
+			o := task.Operator{Cost: 1}
+			for tile, cells := range t.Values {
+				o.Pre, o.Effects = append(o.Pre, cells.Minus(task.Only(blank))), append(o.Effects, task.Effect{Var: tile, From: tile, Map: swap})
+			}
+			t.Operators = append(t.Operators, o.Under(o.Pre.With(p.blank, task.Only(blank))))
+		}
+	}
+	return t
 }

@@ -1,7 +1,6 @@
 package slide
 
 import (
-	"bytes"
 	"errors"
 	"math/rand/v2"
 	"os"
@@ -156,7 +155,7 @@ func TestAFaultyCacheCostsOnlyARebuild(t *testing.T) {
 // The plain search moves the blank too, for nothing past a tile of no group.
 func TestDatabasesMatchPlainSearch(t *testing.T) {
 	type state struct {
-		cells [mostGrouped]int
+		cells [8]int
 		blank int
 	}
 	for _, p := range []plan{{shape{3, 3}, 4, 5}, {shape{2, 5}, 0, 4}, {shape{3, 4}, 11, 3}, {shape{5, 5}, 7, 2}} {
@@ -184,7 +183,7 @@ func TestDatabasesMatchPlainSearch(t *testing.T) {
 					}
 				}
 			}
-			want = append(want, bytes.ReplaceAll(least, []byte{255}, []byte{0})...)
+			want = append(want, least...)
 		}
 		if !slices.Equal(got, want) {
 			t.Errorf("%s differs", p.name())

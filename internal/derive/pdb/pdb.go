@@ -125,7 +125,8 @@ func (h *Heuristic) project(ctx context.Context, p plan) (sums [][]*table) {
 	for i, patterns := range p.sums {
 		sums = append(sums, nil)
 		for _, one := range patterns {
-			sums[i] = append(sums[i], &table{projection: h.chooser.project(work, one)})
+			j := h.chooser.project(work, one)
+			sums[i] = append(sums[i], &table{projection: j, outlined: h.chooser.outlined(work, j)})
 		}
 	}
 	return sums

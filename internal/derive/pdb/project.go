@@ -1,9 +1,6 @@
 package pdb
 
 import (
-	"crypto/sha256"
-	"encoding/binary"
-	"fmt"
 	"slices"
 
 	"github.com/fewest/fewest/internal/task"
@@ -123,12 +120,19 @@ func (j *projection) rank(state []uint8) (rank uint32) {
 	return rank
 }
 
-// name has a digest of all that the table depends on. Its version must change whenever the layout of a table does.
-func (j *projection) name() string {
-	hash := sha256.New()
-	fmt.Fprintln(hash, j.values, j.goals, j.dearest, binary.NativeEndian.Uint16([]byte{0, 1}))
-	for _, terms := range j.moves {
-		_ = binary.Write(hash, binary.LittleEndian, terms) // a hash takes anything
+// eachGoal calls use with the rank of each state that meets a goal, perhaps more than once.
+func (j *projection) eachGoal(use func(rank uint32)) {
+	var list func(goal task.Condition, digit int, rank uint32)
+	list = func(goal task.Condition, digit int, rank uint32) {
+		if digit == len(goal) {
+			use(rank)
+			return
+		}
+		for value := range goal[digit].And(j.values[digit]).All() {
+			list(goal, digit+1, rank+uint32(j.values[digit].Rank(value))*j.weights[digit])
+		}
 	}
-	return fmt.Sprintf("pattern-%x.v1", hash.Sum(nil)[:16])
+	for _, goal := range j.goals {
+		list(goal, 0, 0)
+	}
 }

@@ -1,7 +1,11 @@
 package pdb
 
 import (
+	"cmp"
 	"context"
+	"crypto/sha256"
+	"encoding/binary"
+	"fmt"
 	"math"
 	"math/bits"
 	"slices"
@@ -10,13 +14,13 @@ import (
 	"github.com/fewest/fewest/internal/base/cache"
 	"github.com/fewest/fewest/internal/search/halt"
 	"github.com/fewest/fewest/internal/search/memory"
-	"github.com/fewest/fewest/internal/task"
 )
 
 // A table has the least cost from each state of a projection to a goal.
 type table struct {
 	*projection
-	costs []uint16
+	outlined *projection // if not nil, it is filled by outline from this
+	costs    []uint16
 }
 
 const (
@@ -32,11 +36,29 @@ func (t *table) obtain(ctx context.Context, budget *memory.Budget) {
 	t.costs = memory.Make[uint16](budget, t.size)
 	bytes := unsafe.Slice((*byte)(unsafe.Pointer(&t.costs[0])), 2*t.size)
 	if t.size < leastCached {
-		t.fill(ctx, budget, t.costs)
+		t.build(ctx, budget)
 	} else if name := t.name(); !cache.Read(name, bytes) {
-		t.fill(ctx, budget, t.costs)
+		t.build(ctx, budget)
 		cache.Write(name, bytes)
 	}
+}
+
+func (t *table) build(ctx context.Context, budget *memory.Budget) {
+	if t.outlined != nil {
+		fillByOutline(ctx, budget, t.outlined, t.costs)
+	} else {
+		t.fill(ctx, budget, t.costs)
+	}
+}
+
+// name has a digest of all that the table depends on. Its version must change whenever the layout of a table does.
+func (t *table) name() string {
+	j, hash := cmp.Or(t.outlined, t.projection), sha256.New()
+	fmt.Fprintln(hash, t.size, t.outlined != nil, j.values, j.goals, j.dearest, binary.NativeEndian.Uint16([]byte{0, 1}))
+	for _, terms := range j.moves {
+		_ = binary.Write(hash, binary.LittleEndian, terms) // a hash takes anything
+	}
+	return fmt.Sprintf("pattern-%x.v1", hash.Sum(nil)[:16])
 }
 
 // A filler is Dijkstra's search back from the goals, with a ring of buckets for its queue (Dial, 1969).
@@ -58,19 +80,19 @@ type digits struct {
 
 // fill returns how many moves it has tried.
 func (j *projection) fill(ctx context.Context, budget *memory.Budget, costs []uint16) (tried int) {
-	f := &filler{table: table{j, costs}, budget: budget, buckets: make([][]uint32, j.dearest+1)}
+	f := &filler{table: table{projection: j, costs: costs}, budget: budget, buckets: make([][]uint32, j.dearest+1)}
 	defer func() {
 		for _, bucket := range f.buckets {
 			memory.Free(budget, bucket)
 		}
 	}()
-	for i := range costs {
-		costs[i] = deadEnd
-	}
+	unreach(costs)
 	f.index()
-	for _, goal := range j.goals {
-		f.seed(goal, 0, 0)
-	}
+	j.eachGoal(func(rank uint32) {
+		if costs[rank] != 0 {
+			costs[rank], f.buckets[0] = 0, memory.Append(budget, f.buckets[0], rank)
+		}
+	})
 	for cost, idle := 0, 0; idle < len(f.buckets); cost++ {
 		if cost+len(f.buckets) >= deadEnd { // what is left costs no less
 			for i := range costs {
@@ -83,9 +105,7 @@ func (j *projection) fill(ctx context.Context, budget *memory.Budget, costs []ui
 			idle = 0
 		}
 		for at := 0; at < len(*bucket); {
-			if ctx.Err() != nil {
-				halt.With(context.Cause(ctx))
-			}
+			check(ctx)
 			batch := (*bucket)[at:min(at+batchStates, len(*bucket))]
 			at += len(batch)
 			f.expand(batch, cost)
@@ -124,17 +144,6 @@ func (f *filler) index() {
 			}
 		}
 		f.chunks = append(f.chunks, c)
-	}
-}
-
-// seed queues each state that meets a goal, given its first so many digits.
-func (f *filler) seed(goal task.Condition, digits int, rank uint32) {
-	if digits < len(goal) {
-		for value := range goal[digits].And(f.values[digits]).All() {
-			f.seed(goal, digits+1, rank+uint32(f.values[digits].Rank(value))*f.weights[digits])
-		}
-	} else if f.costs[rank] != 0 {
-		f.costs[rank], f.buckets[0] = 0, memory.Append(f.budget, f.buckets[0], rank)
 	}
 }
 
@@ -184,5 +193,18 @@ func (f *filler) relax(cost int) {
 			bucket := &f.buckets[uint32(via)%uint32(len(f.buckets))]
 			costs[rank], *bucket = uint16(via), append(memory.Grow(f.budget, *bucket, 1), rank)
 		}
+	}
+}
+
+// unreach makes each entry a dead end.
+func unreach[T uint8 | uint16](costs []T) {
+	for n := copy(costs, []T{^T(0)}); n < len(costs); n *= 2 {
+		copy(costs[n:], costs[:n])
+	}
+}
+
+func check(ctx context.Context) {
+	if ctx.Err() != nil {
+		halt.With(context.Cause(ctx))
 	}
 }
