@@ -16,8 +16,12 @@ const (
 	// A search earns a scout at this depth, and another as far after one is dropped.
 	scoutDepth = 1024
 	// A trip is of up to so many layers. It is halved if more than one guess in staleShare was wrong.
-	longestTrip = 256
+	longestTrip = 1024
 	staleShare  = 4
+	// One of this many is long enough for a second worker.
+	sharedTrip = 128
+	// It looks at the context once in so many layers.
+	checkEvery = 8
 	// A scout's cache is outside the budget, so its keys must be short.
 	scoutWidth = 16
 )
@@ -25,9 +29,16 @@ const (
 type scout struct {
 	due    int64           // the depth from which it may go
 	recent *visited.Recent // holds only states that are visited, or in the next layer, or guessed
-	trip   int
-	keys   []uint64
-	ends   []int // of each guess in keys
+	length int             // of a trip
+	trips  [2]trip
+}
+
+// A trip is some guesses, end to end.
+type trip struct {
+	keys []uint64
+	ends []int
+	lost bool     // it met a wanted state or a failure
+	_    [64]byte // keeps trips out of one cache line
 }
 
 // scoutAhead may add some thin layers that hold no wanted state.
@@ -37,62 +48,73 @@ func (b *bfs) scoutAhead(wanted test) {
 		return
 	}
 	if s.recent == nil {
-		s.recent, s.trip = visited.NewRecent(b.key(b.frontier().chunks[0], 0)), 1
+		s.recent, s.length = visited.NewRecent(b.key(b.frontier().chunks[0], 0)), 1
 	}
-	var found bool
-	failure := halt.Catch(func() {
-		b.guess()
-		found = len(s.keys) > 0 && len(wanted.pass(b.lead(), s.keys)) > 0
-	})
-	if failure != nil || found || b.PastMaxCost(b.depth+int64(len(s.ends))) ||
-		b.MaxStates > 0 && b.Seen.Load()+uint64(len(s.keys)/b.Width) > b.MaxStates {
-		s.due, s.recent = b.depth+scoutDepth, nil
-		return
-	}
-	if stale := len(s.keys) - b.confirm(); stale*staleShare > len(s.keys) {
-		s.trip = max(s.trip/2, 1)
-	} else {
-		s.trip = min(2*s.trip, longestTrip)
-	}
-	if len(s.ends) == 0 { // the next layer is not thin
+	now, next := &s.trips[0], &s.trips[1]
+	if b.guess(b.lead(), now, b.frontier().chunks[0], wanted); len(now.ends) == 0 { // the next layer is not thin
 		s.due = b.depth + upkeepEvery
 	}
-}
-
-// guess goes on from the frontier for as long as the layers are thin.
-func (b *bfs) guess() {
-	s, w, layer := &b.scout, b.lead(), b.frontier().chunks[0]
-	moves, most := w.kernel(b.side), b.capBatch(firstChunk)*b.Width
-	keys, ends := s.recent.Add(s.keys[:0], layer)[:0], s.ends[:0]
-	for len(ends) < s.trip && len(layer) <= most {
-		first := len(keys)
-		w.next = moves.Next(w.next[:0], layer)
-		if keys = s.recent.Add(keys, w.next); len(b.Avoid) > 0 {
-			keys = except{avoided: b.avoid()}.sift(keys[:first], keys[first:], b.Width)
+	for stale := 0; len(now.ends) > 0 || now.lost; now, next = next, now {
+		if now.lost || b.PastMaxCost(b.depth+int64(len(now.ends))) || b.MaxStates > 0 && b.Seen.Load()+uint64(len(now.keys)/b.Width) > b.MaxStates {
+			s.due, s.recent = b.depth+scoutDepth, nil
+			return
 		}
-		if layer = keys[first:]; len(layer) == 0 || len(layer) > most {
-			keys = keys[:first]
-			break
+		// While it guesses right, another worker takes the next trip as this one is confirmed.
+		next.ends, next.lost = next.ends[:0], false
+		parts := 1 + oneIf(stale == 0 && len(now.ends) >= sharedTrip)
+		b.share(min(b.cores, parts), parts, func(w *worker, part int) bool {
+			if part == 0 {
+				stale = len(now.keys) - b.confirm(w, now)
+			} else {
+				b.guess(w, next, now.keys[now.ends[len(now.ends)-2]:], wanted)
+			}
+			return true
+		})
+		if s.length = min(2*s.length, longestTrip); stale*staleShare > len(now.keys) {
+			s.length = max(len(now.ends)/2, 1)
 		}
-		ends = append(ends, len(keys))
-		w.CheckContext()
+		b.Prove(b.depth + 1)
+		b.Poll()
 	}
-	s.keys, s.ends = keys, ends
 }
 
-// confirm adds the true layers among the guesses, and returns the words in them.
-func (b *bfs) confirm() int {
-	s, w, l := &b.scout, b.lead(), b.frontier()
+// guess goes on from a layer for as long as the layers are thin.
+func (b *bfs) guess(w *worker, t *trip, layer []uint64, wanted test) {
+	recent, length, most := b.scout.recent, b.scout.length, b.capBatch(firstChunk)*b.Width
+	keys, ends := recent.Add(t.keys[:0], layer)[:0], t.ends[:0]
+	failure := halt.Catch(func() {
+		for moves := w.kernel(b.side); len(ends) < length && len(layer) <= most; {
+			first := len(keys)
+			w.next = moves.Next(w.next[:0], layer)
+			if keys = recent.Add(keys, w.next); len(w.Avoid) > 0 { // not through b, which confirm is writing to
+				keys = except{avoided: w.avoid()}.sift(keys[:first], keys[first:], w.Width)
+			}
+			if layer = keys[first:]; len(layer) == 0 || len(layer) > most {
+				keys = keys[:first]
+				break
+			}
+			if ends = append(ends, len(keys)); len(ends)%checkEvery == 0 {
+				w.CheckContext()
+			}
+		}
+		t.lost = len(keys) > 0 && len(wanted.pass(w, keys)) > 0
+	})
+	t.keys, t.ends, t.lost = keys, ends, t.lost || failure != nil
+}
+
+// confirm adds the true layers among a trip's guesses, and returns the words in them.
+func (b *bfs) confirm(w *worker, t *trip) int {
+	l := b.frontier()
 	b.visited.Tune(b.work, false)
-	w.fresh = b.visited.AddInOrder(w.fresh[:0], s.keys)
+	w.fresh = b.visited.AddInOrder(w.fresh[:0], t.keys)
 	layer, guessed, taken := l.chunks[0], 0, 0
-	for _, end := range s.ends {
+	for _, end := range t.ends {
 		first := taken
-		if len(w.fresh) == len(s.keys) {
+		if len(w.fresh) == len(t.keys) {
 			taken, guessed = end, end
 		}
 		for ; guessed < end && taken < len(w.fresh); guessed += b.Width {
-			if slices.Equal(s.keys[guessed:][:b.Width], w.fresh[taken:][:b.Width]) {
+			if slices.Equal(t.keys[guessed:][:b.Width], w.fresh[taken:][:b.Width]) {
 				taken += b.Width
 			}
 		}
@@ -112,6 +134,5 @@ func (b *bfs) confirm() int {
 	b.reached += states
 	b.weigh()
 	b.See(states)
-	b.Poll()
 	return taken
 }

@@ -112,9 +112,8 @@ func breakAt(p *kernel.Problem, broken []uint64) *atomic.Uint64 {
 }
 
 func TestAScoutChangesNoOutcome(t *testing.T) {
-	skipIfShort(t)
-	scouted := 0
-	for seed := range uint64(60) {
+	scouted, seeds := 0, unlessShort(60, 6)
+	for seed := range seeds {
 		random, form := rand.New(rand.NewPCG(seed, 8)), testgraph.Forms[seed%4]
 		g, opt := deepGraph(random), control.Options{CostOnly: random.IntN(2) == 0, Workers: 1}
 		p, near := form.Tested(g), g.Targets[0]-20+random.IntN(100)
@@ -127,7 +126,7 @@ func TestAScoutChangesNoOutcome(t *testing.T) {
 		}
 		want, wantErr := Solve(t.Context(), p, opt)
 		plainly := tried.Swap(0)
-		p.Pure = true
+		p.Pure, opt.Workers = true, 2
 		got, err := Solve(t.Context(), p, opt)
 		if a, b := got.Stats, want.Stats; !errors.Is(err, wantErr) || got.Cost != want.Cost || !slices.Equal(got.Path, want.Path) ||
 			a.Bound != b.Bound || a.Seen != b.Seen || a.Expanded != b.Expanded {
@@ -135,7 +134,7 @@ func TestAScoutChangesNoOutcome(t *testing.T) {
 		}
 		scouted += oneIf(tried.Load() > plainly)
 	}
-	if scouted < 30 {
+	if scouted < int(seeds/2) {
 		t.Errorf("only %d searches sent a scout", scouted)
 	}
 }
