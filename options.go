@@ -72,7 +72,7 @@ type Stats struct {
 
 	Bound    int64  // no solution costs less; in a sweep, no unvisited state is nearer
 	Seen     uint64 // different states met
-	Expanded uint64 // states whose moves were listed
+	Expanded uint64 // states whose moves were listed, and the rest of the layer in which a breadth-first search ends
 	Memory   int64  // the most bytes held in tables
 	Elapsed  time.Duration
 	Engine   string // for people to read; the names may change

@@ -116,7 +116,7 @@ func (r *recorder) unlist() {
 	for i := 0; r.Listed && i < len(r.Steps); i++ {
 		r.Steps[i].States, r.Steps[i].Found = nil, nil
 	}
-	r.Listed = false
+	r.Listed, r.met = false, [2]map[string]bool{}
 }
 
 func (r *recorder) note(side kernel.Side, keys []uint64) {

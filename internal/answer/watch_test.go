@@ -12,11 +12,8 @@ import (
 
 const safe = "A,B A,C B,D B,E C,E C,F D,G E,H F,I H,G H,J I,L J,K G,D I,H L,M M,K"
 
-// The long searches are followed only so far.
-var depths = map[string]int64{
-	"ballsort.star": 4, "crates.star": 8, "cube.star": 3, "hanoi.star": 6, "klotski.star": 12, "lightsout.star": 2,
-	"lock.star": 4, "lockbox.star": 8, "pancake.star": 4, "pegs.star": 4, "rushhour.star": 4,
-}
+// Some of the gallery's searches take minutes, and so does IDA* on most puzzles.
+const mostStates = 500
 
 func TestWatchShowsTheSearchThatSolveRuns(t *testing.T) {
 	if testing.Short() {
@@ -29,10 +26,8 @@ func TestWatchShowsTheSearchThatSolveRuns(t *testing.T) {
 		"deep":      {Name: "counter", Settings: map[string][]string{"ops": {"+1"}, "to": {"1200"}}},
 	}
 	for _, name := range gallery.Names() {
-		source, _ := gallery.Source(name)
-		specs[name+".star"] = puzzle.Spec{Name: name + ".star", Files: map[string][]byte{name + ".star": []byte(source)}}
+		specs[name+".star"] = fromGallery(name)
 	}
-	t.Setenv("FEWEST_BACKEND", "native") // a change of back end is timed, and can move the count of the last layer
 	for name, spec := range specs {
 		t.Run(name, func(t *testing.T) {
 			// An instance keeps what it has derived, so the two searches cannot share one.
@@ -40,8 +35,8 @@ func TestWatchShowsTheSearchThatSolveRuns(t *testing.T) {
 			for _, strategy := range control.Strategies {
 				var s answer.Settings
 				s.Strategy, s.Workers = strategy, 1
-				if depth, isLong := depths[name]; isLong || strategy == control.IDAStar {
-					s.CostFlag, s.MostCost.Digits = "max-cost", max(depth, 2)
+				if spec.Files != nil || strategy == control.IDAStar {
+					s.MaxStates = mostStates
 				}
 				if name == "pancake.star" {
 					s.Milestone = 100 // so that a derived form takes over
@@ -50,6 +45,21 @@ func TestWatchShowsTheSearchThatSolveRuns(t *testing.T) {
 			}
 		})
 	}
+}
+
+// The goal comes partway through a wide layer, whose order depends on when the rules were compiled.
+func TestWatchCountsTheLastLayerAsSolveDoes(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes a million states")
+	}
+	var s answer.Settings
+	s.Strategy = control.Bidirectional
+	watchAndSolve(t, pose(t, fromGallery("lightsout")), pose(t, fromGallery("lightsout")), s)
+}
+
+func fromGallery(name string) puzzle.Spec {
+	source, _ := gallery.Source(name)
+	return puzzle.Spec{Name: name + ".star", Files: map[string][]byte{name + ".star": []byte(source)}}
 }
 
 func pose(t *testing.T, spec puzzle.Spec) *puzzle.Instance {
@@ -73,7 +83,7 @@ func watchAndSolve(t *testing.T, p, twin *puzzle.Instance, s answer.Settings) {
 	for _, step := range replay.Steps {
 		shown = step.Expanded
 	}
-	if shown != want.Expanded || got.Seen != want.Seen || got.Engine != want.Engine || replay.Solution.Cost != solved.Cost {
+	if shown != want.Expanded || replay.Status != solved.Status || got.Engine != want.Engine || replay.Solution.Cost != solved.Cost {
 		t.Errorf("%s: solve took %+v, and watch %+v, of which it shows %d", s.Strategy, want, got, shown)
 	}
 	if p.Size > 0 && s.Strategy == control.Bidirectional && want.Expanded > 2*p.Size {

@@ -21,6 +21,8 @@ const (
 	layeredRanks, layeredSeen, layeredWidth = 1 << 25, 1 << 12, 16
 	// A worker sorts the moves that cost less than this before they go to their buckets.
 	nearCosts = 64
+	// Until then they are outside the budget, so a wide layer is expanded so many batches at a time.
+	slabBatches = 16
 )
 
 // A step is a move between ranks in one word: where it leads, and then where it comes from.
@@ -32,6 +34,7 @@ type costLayers struct {
 	pacer
 	early   *bestFirst
 	settled visited.Bitmap
+	layer   []uint64   // the ranks that were settled last
 	ways    [][]uint64 // for each layer, all the steps that settled it
 
 	order   queue // of the buckets, by their numbers
@@ -78,18 +81,19 @@ func (l *costLayers) free() {
 	for _, steps := range slices.Concat(l.ways, l.buckets) {
 		memory.Free(l.budget, steps)
 	}
+	memory.Free(l.budget, l.layer)
 	memory.Return(l.budget, l.settled)
 	l.order.free()
 }
 
 // seek returns an optimal path and its cost, or halts.
 func (l *costLayers) seek(goals test) ([]uint64, int64) {
-	var layer []uint64
 	for l.order.len() > 0 {
 		next := *l.order.top()
 		l.order.pop()
 		delete(l.numbers, next.pathCost())
-		layer = l.settle(layer[:0], l.buckets[next.state])
+		l.settle(l.buckets[next.state])
+		layer := l.layer
 		l.buckets[next.state], l.spare = l.buckets[next.state][:0], append(l.spare, next.state)
 		if len(layer) == 0 {
 			continue
@@ -99,29 +103,34 @@ func (l *costLayers) seek(goals test) ([]uint64, int64) {
 			return l.pathTo(goal[0]), exact(next.pathCost())
 		}
 		l.See(uint64(len(layer)))
-		l.expand(layer, next.pathCost())
+		for slab := range slices.Chunk(layer, slabBatches*l.capBatch(mostBatch)) {
+			l.expand(slab, next.pathCost())
+		}
 	}
 	halt.With(control.ErrImpossible)
 	return nil, 0
 }
 
-// settle appends the new ranks that a bucket's steps lead to.
-func (l *costLayers) settle(layer, steps []uint64) []uint64 {
+// settle makes a layer of the new ranks that a bucket's steps lead to.
+func (l *costLayers) settle(steps []uint64) {
 	w, settled, n := l.lead(), l.settled, 0
 	for _, s := range steps {
 		steps[n] = s
 		n += oneIf(!settled.Has(s >> 32))
 	}
-	if w.keys = w.keys[:0]; n > 0 && !l.CostOnly {
+	if l.layer = l.layer[:0]; n > 0 && !l.CostOnly {
 		l.ways = append(l.ways, append(memory.Make[uint64](l.budget, n)[:0], steps[:n]...))
 	}
-	for _, s := range steps[:n] {
-		w.keys = append(w.keys, s>>32)
+	for batch := range slices.Chunk(steps[:n], batchWords) {
+		w.keys = w.keys[:0]
+		for _, s := range batch {
+			w.keys = append(w.keys, s>>32)
+		}
+		l.layer = settled.Add(memory.Grow(l.budget, l.layer, len(batch)), w.keys)
 	}
-	return settled.Add(layer, w.keys)
 }
 
-// expand posts every move from a layer.
+// expand posts every move from some of a layer.
 func (l *costLayers) expand(layer []uint64, at kernel.PathCost) {
 	workers, pieces, began := 1, 1, time.Now()
 	if len(layer) >= mostBatch || l.shares(uint64(len(layer))) {

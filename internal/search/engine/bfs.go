@@ -122,6 +122,7 @@ func (b *bfs) seek(wanted test) (move func() (from, to []uint64)) {
 		}
 	}
 	var result outcome
+	expanded := b.Expanded.Load() + b.frontier().size
 	limit := halt.Catch(func() { result = b.advance(wanted) })
 	switch {
 	case limit == nil && result == grew:
@@ -143,7 +144,7 @@ func (b *bfs) seek(wanted test) (move func() (from, to []uint64)) {
 	}
 	// Whether a limit or a wanted state came first is a matter of timing.
 	// This pass stores nothing, and settles it in favour of the answer.
-	if b.Fallible {
+	if b.Expanded.Store(expanded); b.Fallible {
 		allowed := b.unavoided(wanted)
 		b.frontier().scan(b.workersFor(b.frontier()), func(w *worker, batch []uint64) bool {
 			allowed.pass(w, w.successors(b.side, batch))

@@ -136,6 +136,7 @@ func (b *bfs) advance(stop test) outcome {
 
 // listedLayer expands the frontier into a list. It returns nil if stop passes a
 // new state. If it is thorough it first tests the rest, without storing them.
+// Either way the rest count as expanded, since timing decides how soon that state comes.
 func (b *bfs) listedLayer(workers int, stop test, thorough bool) *Layer {
 	for len(b.writers) < workers {
 		b.writers = append(b.writers, b.visited.Writer())
@@ -161,18 +162,20 @@ func (b *bfs) listedLayer(workers int, stop test, thorough bool) *Layer {
 	if thorough {
 		rest = b.unavoided(stop)
 	}
-	if l.scan(workers, func(w *worker, batch []uint64) bool {
-		if found.Load() {
+	l.scan(workers, func(w *worker, batch []uint64) bool {
+		switch w.expanding(b.side, batch); {
+		case found.Load():
 			if thorough {
 				rest.pass(w, w.successors(b.side, batch))
 			}
-			return thorough
+		case sketching:
+			store(w, w.sketch(b.side, batch, lists[w.id]))
+		default:
+			store(w, w.successors(b.side, batch))
 		}
-		if w.expanding(b.side, batch); sketching {
-			return store(w, w.sketch(b.side, batch, lists[w.id]))
-		}
-		return store(w, w.successors(b.side, batch))
-	}) && store(b.lead(), nil) && b.visited.IsSharded() {
+		return true
+	})
+	if (thorough || !found.Load()) && store(b.lead(), nil) && b.visited.IsSharded() {
 		b.share(workers, workers, func(w *worker, writer int) bool { return admit(w, b.writers[writer].Flush(w.fresh[:0])) })
 	}
 	if found.Load() {

@@ -94,6 +94,7 @@ func TestSolveIsOptimalAndTheSameInEveryForm(t *testing.T) {
 		want := int64(g.Fewest())
 		paths := map[control.Strategy][]int{}
 		for _, form := range testgraph.Forms {
+			expanded := map[control.Strategy]uint64{}
 			for _, workers := range workerCounts {
 				solve := func(p *kernel.Problem, strategy control.Strategy) {
 					got, err := Solve(t.Context(), p, control.Options{Strategy: strategy, Workers: workers})
@@ -101,7 +102,10 @@ func TestSolveIsOptimalAndTheSameInEveryForm(t *testing.T) {
 					if first, ok := paths[strategy]; ok && !slices.Equal(path, first) {
 						t.Errorf("%s, %d workers, %s: path %v, and elsewhere %v", form.Name, workers, strategy, path, first)
 					}
-					paths[strategy] = path
+					if first, ok := expanded[strategy]; ok && got.Stats.Expanded != first {
+						t.Errorf("%s, %d workers, %s: expanded %d, and elsewhere %d", form.Name, workers, strategy, got.Stats.Expanded, first)
+					}
+					paths[strategy], expanded[strategy] = path, got.Stats.Expanded
 				}
 				solve(form.Problem(g), control.Bidirectional)
 				if workers%2 == 1 {
