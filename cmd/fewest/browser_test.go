@@ -2,228 +2,137 @@ package main
 
 import (
 	"bufio"
-	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
-	"strings"
 	"sync"
 	"testing"
 	"time"
-
-	"github.com/chromedp/cdproto/input"
-	"github.com/chromedp/cdproto/log"
-	"github.com/chromedp/cdproto/runtime"
-	"github.com/chromedp/chromedp"
-	"github.com/chromedp/chromedp/kb"
 )
 
 // Only a failing test waits this long.
 const patience = time.Minute
 
-func findBrowser(t *testing.T) string {
-	for _, name := range []string{"chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome"} {
+// Each of these starts a browser that can reach nothing but loopback addresses.
+// It returns where to open a session, and the capabilities to ask for.
+var launchers = map[string]func(*testing.T) (address string, capabilities object){"chromium": launchChromium, "firefox": launchFirefox}
+
+func launchChromium(t *testing.T) (string, object) {
+	binary := findProgram(t, "chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
+	args := []string{
+		"--headless", "--disable-gpu", "--disable-dev-shm-usage", "--remote-debugging-pipe", "--user-data-dir=" + t.TempDir(),
+		"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server",
+		"--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync",
+	}
+	if os.Geteuid() == 0 {
+		args = append(args, "--no-sandbox")
+	}
+	port, _ := startProgram(t, exec.Command(findProgram(t, "chromedriver"), "--port=0"), `successfully on port (\d+)`)
+	return "ws://127.0.0.1:" + port, object{"goog:chromeOptions": object{"binary": binary, "args": args}}
+}
+
+var firefoxPreferences = object{
+	"network.dns.disabled": true, "network.proxy.type": 0, "network.trr.mode": 5,
+	"network.captive-portal-service.enabled": false, "network.connectivity-service.enabled": false,
+	"services.settings.server": "data:,#remote-settings-dummy/v1",
+	// Spare processes and a disk cache only take time.
+	"dom.ipc.processPrelaunch.enabled": false, "fission.autostart": false, "browser.cache.disk.enable": false,
+}
+
+func launchFirefox(t *testing.T) (string, object) {
+	profile, preferences := t.TempDir(), ""
+	for name, value := range firefoxPreferences {
+		literal, _ := json.Marshal(value)
+		preferences += fmt.Sprintf("user_pref(%q, %s);\n", name, literal)
+	}
+	write(t, filepath.Join(profile, "user.js"), preferences)
+	firefox := exec.Command(findProgram(t, "firefox", "firefox-esr"), "--headless", "--no-remote", "--profile", profile, "--remote-debugging-port=0")
+	firefox.Env = append(os.Environ(), "HOME="+profile, "MOZ_DISABLE_NONLOCAL_CONNECTIONS=1", "MOZ_CRASHREPORTER_DISABLE=1")
+	address, _ := startProgram(t, firefox, `BiDi listening on (\S+)`)
+	return address, object{}
+}
+
+func findProgram(t *testing.T, names ...string) string {
+	for _, name := range names {
 		if path, err := exec.LookPath(name); err == nil {
 			return path
 		}
 	}
 	if os.Getenv("CI") != "" {
-		t.Fatal("CI needs chromium or chrome on PATH")
+		t.Fatalf("CI needs %s on PATH", names[0])
 	}
-	t.Skip("there is no chromium or chrome on PATH")
+	t.Skipf("there is no %s on PATH", names[0])
 	return ""
 }
 
-// A browser has one tab, since opening another takes longer than a test does.
-type browser struct {
-	ctx context.Context
-	// complaints are the errors in the console, which is also where a breach of the content security policy goes.
-	complaints chan string
-}
-
-func startBrowser(t *testing.T) browser {
-	options := []chromedp.ExecAllocatorOption{
-		chromedp.ExecPath(findBrowser(t)), chromedp.Headless, chromedp.DisableGPU, chromedp.NoFirstRun,
-		chromedp.WindowSize(1200, 900), chromedp.WSURLReadTimeout(patience), chromedp.Flag("no-sandbox", os.Geteuid() == 0),
-	}
-	for _, flag := range []string{"quic", "background-networking", "component-update", "sync", "dev-shm-usage"} {
-		options = append(options, chromedp.Flag("disable-"+flag, true))
-	}
-	allocator, release := chromedp.NewExecAllocator(context.Background(), options...)
-	t.Cleanup(release)
-	complaints := make(chan string, 100)
-	ctx, quit := chromedp.NewContext(allocator, chromedp.WithListener(func(event any) {
-		if complaint := complaintIn(event); complaint != "" && len(complaints) < cap(complaints) {
-			complaints <- complaint
-		}
-	}))
-	t.Cleanup(quit)
-	if err := chromedp.Do(ctx); err != nil {
-		t.Fatalf("cannot start the browser: %v", err)
-	}
-	return browser{ctx, complaints}
-}
-
-// A visit is one test's use of the browser. It has a server of its own, and so an origin and a storage too.
-type visit struct {
-	t          *testing.T
-	ctx        context.Context
-	address    string
-	isLoaded   bool
-	stopServer func()
-}
-
-func (b browser) visit(t *testing.T) *visit {
-	ctx, cancel := context.WithTimeout(b.ctx, patience)
-	p := &visit{t: t, ctx: ctx}
-	p.startServer()
-	t.Cleanup(func() {
-		cancel()
-		for len(b.complaints) > 0 {
-			t.Errorf("in the console: %s", <-b.complaints)
-		}
-	})
-	return p
-}
-
-func complaintIn(event any) string {
-	switch e := event.(type) {
-	case *runtime.EventExceptionThrown:
-		return fmt.Sprintf("%s %+v", e.ExceptionDetails.Text, e.ExceptionDetails.Exception)
-	case *runtime.EventConsoleAPICalled:
-		return fmt.Sprintf("a call of console.%s", e.Type)
-	case *log.EventEntryAdded:
-		// The browser logs each refusal by the API, which the page explains itself.
-		if isRefusal := e.Entry.Source == "network" && strings.Contains(e.Entry.URL, "/api/"); e.Entry.Level == "error" && !isRefusal {
-			return e.Entry.Text + " " + e.Entry.URL
-		}
-	}
-	return ""
-}
-
-func (p *visit) startServer() {
-	server := exec.Command("fewest", "serve", "--no-open", "--port", "0", "--timeout", patience.String())
-	server.Env = append(os.Environ(), "GORACE=atexit_sleep_ms=0")
-	out, err := server.StdoutPipe()
-	if err == nil {
-		err = server.Start()
+// startProgram runs a program until stop is called or the test ends. It waits for a line that matches a pattern, and returns the group in that.
+func startProgram(t *testing.T, program *exec.Cmd, pattern string) (found string, stop func()) {
+	out, err := program.StdoutPipe()
+	if program.Stderr = program.Stdout; err == nil {
+		err = program.Start()
 	}
 	if err != nil {
-		p.t.Fatal(err)
+		t.Fatal(err)
 	}
-	p.stopServer = sync.OnceFunc(func() {
-		_ = server.Process.Kill()
-		_ = server.Wait()
+	stop = sync.OnceFunc(func() {
+		_ = program.Process.Kill()
+		_ = program.Wait()
 	})
-	p.t.Cleanup(p.stopServer)
-	if _, err := fmt.Fscanln(bufio.NewReader(out), &p.address); err != nil {
-		p.t.Fatalf("the server printed no address: %v", err)
-	}
-}
-
-func (p *visit) do(action chromedp.Action[chromedp.Void]) {
-	p.t.Helper()
-	if err := chromedp.Do(p.ctx, action); err != nil {
-		p.t.Fatal(err)
-	}
-}
-
-func (p *visit) run(script string) {
-	p.t.Helper()
-	if _, err := chromedp.Run(p.ctx, chromedp.Evaluate[bool](script+"; true")); err != nil {
-		p.t.Fatal(err)
-	}
-}
-
-// until waits for an expression to be truthy. One that throws is not so yet.
-func (p *visit) until(condition string) {
-	p.t.Helper()
-	var shown string
-	for tick := time.Tick(10 * time.Millisecond); p.ctx.Err() == nil; <-tick {
-		if holds, _ := chromedp.Run(p.ctx, chromedp.Evaluate[bool]("Boolean("+condition+")")); holds {
-			return
-		}
-		if text, err := chromedp.Run(p.ctx, chromedp.Evaluate[string]("document.body.innerText")); err == nil {
-			shown = text
+	t.Cleanup(stop)
+	defer time.AfterFunc(patience, stop).Stop()
+	var printed string
+	for lines := bufio.NewScanner(out); lines.Scan(); printed += lines.Text() + "\n" {
+		if match := regexp.MustCompile(pattern).FindStringSubmatch(lines.Text()); match != nil {
+			go func() { _, _ = io.Copy(io.Discard, out) }()
+			return match[1], stop
 		}
 	}
-	p.t.Fatalf("never true: %s\nthe page shows:\n%s", condition, shown)
+	t.Fatalf("%s did not start:\n%s", program.Path, printed)
+	return "", nil
 }
 
-// sees waits for an element to hold some text, which is not part of a longer number.
-func (p *visit) sees(selector, text string) {
-	p.t.Helper()
-	pattern := `(?<!\d)` + regexp.QuoteMeta(text) + `(?!\d)`
-	p.until(fmt.Sprintf("new RegExp(%q).test(document.querySelector(%q).textContent)", pattern, selector))
+// A browser serves all the tests in one tab, since opening another takes longer than a test does.
+type browser struct {
+	*session
+	tab string
 }
 
-// open loads the page, or follows a link within it.
-func (p *visit) open(hash string) {
-	p.t.Helper()
-	if p.isLoaded {
-		p.run(fmt.Sprintf("location.hash = %q", hash))
-		return
+// Not every browser logs these by itself.
+const logFaults = `() => {
+	addEventListener("securitypolicyviolation", (event) => console.error("the policy refused", event.violatedDirective, event.blockedURI));
+	addEventListener("error", ({ target }) => target instanceof Element && console.error("cannot load", target.src ?? target.href), true);
+}`
+
+func startBrowser(t *testing.T, name string) browser {
+	address, capabilities := launchers[name](t)
+	ctx, cancel := context.WithTimeout(t.Context(), patience)
+	defer cancel()
+	s, err := dial(ctx, address+"/session")
+	if err != nil {
+		t.Fatal(err)
 	}
-	p.do(chromedp.Navigate(p.address + hash))
-	p.isLoaded = true
-}
-
-func (p *visit) click(selector string) {
-	p.t.Helper()
-	p.until(fmt.Sprintf("document.querySelector(%q).checkVisibility()", selector))
-	p.do(chromedp.Click(chromedp.CSS(selector)))
-}
-
-func (p *visit) focus(selector string) {
-	p.t.Helper()
-	p.until(fmt.Sprintf("(document.querySelector(%q).focus(), document.activeElement.matches(%[1]q))", selector))
-}
-
-func (p *visit) press(keys string) {
-	p.t.Helper()
-	p.do(chromedp.KeyEvent(keys))
-}
-
-// command presses a named key that the page takes for itself. With press, its character would be typed regardless.
-func (p *visit) command(key string, held chromedp.Modifier) {
-	p.t.Helper()
-	down := input.DispatchKeyEventParams{Type: "keyDown", Key: key, Code: "Key" + strings.ToUpper(key), Modifiers: int64(held)}
-	down.WindowsVirtualKeyCode = cmp.Or(map[string]int64{"Enter": 13, "Tab": 9}[key], int64(strings.ToUpper(key)[0]))
-	if _, err := chromedp.Call(p.ctx, input.DispatchKeyEvent, down); err != nil {
-		p.t.Fatal(err)
+	t.Cleanup(func() {
+		ctx, cancel := context.WithTimeout(context.Background(), patience)
+		defer cancel()
+		// The socket closes as the browser ends, and only then can its profile be removed.
+		for err := s.call(ctx, "browser.close", object{}, nil); err == nil; {
+			_, _, err = s.socket.Read(ctx)
+		}
+	})
+	call := func(method string, params object, result any) {
+		if err := s.call(ctx, method, params, result); err != nil {
+			t.Fatal(err)
+		}
 	}
-}
-
-func (p *visit) paste(text string) {
-	p.t.Helper()
-	if _, err := chromedp.Call(p.ctx, input.InsertText, input.InsertTextParams{Text: text}); err != nil {
-		p.t.Fatal(err)
-	}
-}
-
-// enter works a button or a link by keyboard.
-func (p *visit) enter(selector string) {
-	p.t.Helper()
-	p.focus(selector)
-	p.press(kb.Enter)
-}
-
-// fill replaces a field's text.
-func (p *visit) fill(selector, text string) {
-	p.t.Helper()
-	p.focus(selector)
-	p.run("document.activeElement.select()")
-	p.press(text)
-}
-
-const editor = `document.querySelector(".CodeMirror").CodeMirror`
-
-// write replaces the editor's text.
-func (p *visit) write(text string) {
-	p.t.Helper()
-	p.focus("#source")
-	p.run(editor + `.execCommand("selectAll")`)
-	p.paste(text)
+	var tab struct{ Context string }
+	call("session.new", object{"capabilities": object{"alwaysMatch": capabilities}}, nil)
+	call("session.subscribe", object{"events": []string{"log.entryAdded"}}, nil)
+	call("script.addPreloadScript", object{"functionDeclaration": logFaults}, nil)
+	call("browsingContext.create", object{"type": "tab"}, &tab) // in Firefox's first, the address bar has the focus
+	return browser{s, tab.Context}
 }

@@ -9,25 +9,28 @@ import (
 	"strconv"
 	"strings"
 	"testing"
-
-	"github.com/chromedp/chromedp"
-	"github.com/chromedp/chromedp/kb"
 )
 
 func TestPage(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it needs a browser")
 	}
-	chromium := startBrowser(t)
-	for name, test := range map[string]func(*visit){
+	tests := map[string]func(*visit){
 		"lock": playsLockToTheEnd, "fast input": keepsFastInputInOrder, "lost position": warnsOfLostPosition,
 		"tiles": slidesTiles, "ladder": climbsLadder, "repeated flag": hasEveryButton,
 		"solution": showsSolution, "search": stepsThroughSearch, "broken rules": mendsRuleFile, "drafts": keepsText,
 		"address": keepsPuzzleInAddress, "hostile text": keepsHostileTextAsText, "server trouble": explainsServerTrouble,
 		"one puzzle": keepsOnePuzzle, "game": keepsGame, "letters": givesLettersToLadder, "menu": leavesMenuForGame,
 		"true search": showsTrueSearch, "diagrams": drawsSmallSpaces, "advice": advisesOnMoves, "files": namesFiles, "levels": opensLevels,
-	} {
-		t.Run(name, func(t *testing.T) { test(chromium.visit(t)) })
+	}
+	for name := range launchers {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			b := startBrowser(t, name)
+			for name, test := range tests {
+				t.Run(name, func(t *testing.T) { test(b.visit(t)) })
+			}
+		})
 	}
 }
 
@@ -42,7 +45,7 @@ func playsLockToTheEnd(p *visit) {
 	p.click("#hint")
 	p.sees("#status", "6 moves to go")
 	p.focus(`[aria-label="wheel 1"]`)
-	p.press(kb.ArrowUp + kb.ArrowRight + kb.ArrowUp + kb.ArrowUp + kb.ArrowRight + kb.ArrowRight + kb.ArrowUp + kb.ArrowUp)
+	p.press(up + right + up + up + right + right + up + up)
 	p.click(`[aria-label="wheel 1 down"]`)
 	p.sees("#status", "Solved: 6 moves. That is optimal!")
 }
@@ -64,9 +67,9 @@ func slidesTiles(p *visit) {
 	p.sees("#status", "Tile 3 is not beside the gap")
 	p.click(`[aria-label="tile 4"]`)
 	p.until(`document.querySelector('.tray[aria-label="Board 1 2 3/4 0 5"]')`)
-	p.press(kb.ArrowUp)
+	p.press(up)
 	p.sees("#status", "No tile can slide up")
-	p.press(kb.ArrowLeft)
+	p.press(left)
 	p.sees("#status", "Solved: 2 moves. That is optimal!")
 	p.open("#play/slide?from=2%201/3%200")
 	p.sees("#status", "parity")
@@ -79,9 +82,9 @@ func climbsLadder(p *visit) {
 	p.click(".moves button")
 	p.sees(".rungs li:last-child", "hot")
 	p.focus("#next-rung")
-	p.press("dog\r")
+	p.press("dog" + enter)
 	p.sees("#status", "changes 2 letters of hot")
-	p.press("DOT\rdog\r")
+	p.press("DOT" + enter + "dog" + enter)
 	p.sees("#status", "Solved: 3 moves. That is optimal!")
 	p.open("#play/ladder?from=hit&to=cog&words=hot")
 	p.sees("#status", "is not in the word list")
@@ -112,14 +115,14 @@ func showsSolution(p *visit) {
 
 func stepsThroughSearch(p *visit) {
 	p.open("#watch")
-	p.until(`document.querySelectorAll(".grid").length === 3`)
+	p.counts(".grid", 3)
 	p.click("#step")
 	p.sees("#lane-bfs", "8 states on the frontier")
 	p.click("#step")
 	p.sees("#lane-bfs .expanded", "9")
 	p.sees("#lane-bidirectional .expanded", "2")
 	p.focus("#scrub")
-	p.press(kb.End)
+	p.press(end)
 	for _, strategy := range []string{"bfs", "bidirectional", "astar"} {
 		p.sees("#lane-"+strategy+" .message", "Solved: 6 moves")
 	}
@@ -128,7 +131,7 @@ func stepsThroughSearch(p *visit) {
 
 	p.run(`window.served = fetch; fetch = (url, init) => url.endsWith("watch") ? Promise.reject() : served(url, init)`)
 	p.open("#watch/graph?source=a%20b%202&weighted=true&from=a&to=b")
-	p.until(`document.querySelectorAll(".again").length === 3`)
+	p.counts(".again", 3)
 	p.run("fetch = served")
 	p.enter("#lane-astar .again")
 	p.sees("#lane-astar", "frontier")
@@ -139,21 +142,21 @@ func stepsThroughSearch(p *visit) {
 func mendsRuleFile(p *visit) {
 	p.open("#write/lock.star")
 	p.write("state(n = range(9))\nstart(n = 0)\ngoal(n = 3)\ndef add(s):")
-	p.command("Enter", kb.ModifierNone)
+	p.press(enter)
 	p.paste("s.n += one")
-	p.command("Enter", kb.ModifierNone)
-	p.command("Tab", kb.ModifierShift)
+	p.press(enter)
+	p.press(shift + tab)
 	p.paste(`move("add", add)`)
-	p.command("Enter", kb.ModifierCtrl)
+	p.press(control + enter)
 	p.sees("#headline", "lock.star:5")
 	p.sees("#problem", "Line 5 undefined: one")
 	p.sees(".editor .cause", "undefined: one")
 	p.click("#problem button")
-	p.press(strings.Repeat(kb.Backspace, len("one")) + "1")
-	p.command("Enter", kb.ModifierCtrl)
+	p.press(strings.Repeat(backspace, len("one")) + "1")
+	p.press(control + enter)
 	p.sees("#headline", "Solved: 3 moves")
 	p.until(`document.querySelector("#problem").textContent === ""`)
-	p.press(kb.Escape + kb.Tab)
+	p.press(escape + tab)
 	p.until(`document.activeElement.name === "set"`)
 	p.click("#draw")
 	p.until(`document.querySelector(".drawing").naturalWidth > 0`)
@@ -163,7 +166,7 @@ func keepsText(p *visit) {
 	const isKept = editor + `.getValue() === "# mine"`
 	p.open("#write/river.star")
 	p.write("# mine")
-	p.do(chromedp.Reload())
+	p.reload()
 	p.until(isKept)
 
 	// Neither another example nor a file of the same name takes its place.
@@ -171,7 +174,7 @@ func keepsText(p *visit) {
 	p.until(editor + `.getValue().includes("Hanoi")`)
 	file := filepath.Join(p.t.TempDir(), "river.star")
 	write(p.t, file, "# from a file")
-	p.do(chromedp.SetUploadFiles(chromedp.CSS("#open-file"), []string{file}))
+	p.upload("#open-file", file)
 	p.until(editor + `.getValue() === "# from a file"`)
 	p.open("#write/river.star")
 	p.until(isKept)
@@ -197,9 +200,9 @@ func keepsPuzzleInAddress(p *visit) {
 	p.sees("h1", "Reach cog")
 	p.click("#edit-settings")
 	p.focus(`[name="avoid"]`)
-	p.press("dot\r")
+	p.press("dot" + enter)
 	p.sees("#status", "This puzzle cannot be won")
-	p.do(chromedp.Reload())
+	p.reload()
 	p.sees(".dead-ends", "dot")
 	p.run("history.go(-2)")
 	p.sees("h1", "Reach 0003")
@@ -251,11 +254,11 @@ func explainsServerTrouble(p *visit) {
 func keepsOnePuzzle(p *visit) {
 	p.open("#play/pancake.star?set=n=7")
 	p.sees("#summary", "n=7")
-	p.enter("#to-write")
+	p.switchTo("write")
 	p.fill(`#view [name="set"]`, "n=4")
-	p.enter("#to-write")
-	p.enter("#to-play")
-	p.until(`document.querySelectorAll(".moves button").length === 3`)
+	p.switchTo("write")
+	p.switchTo("play")
+	p.counts(".moves button", 3)
 	p.sees("#summary", "n=4")
 
 	// A mistake leaves the game as it is, and a target is seen wherever it applies.
@@ -263,12 +266,12 @@ func keepsOnePuzzle(p *visit) {
 	p.sees("#par", "6")
 	p.enter("#edit-settings")
 	p.sees("#settings .params", "want=4")
-	p.fill(`[name="to"]`, "jug=[9,9]\r")
+	p.fill(`[name="to"]`, "jug=[9,9]"+enter)
 	p.sees(`#settings-form [role="alert"]`, "“Target”")
 	p.sees("#par", "6")
-	p.fill(`[name="to"]`, "jug=[3,0]\r")
+	p.fill(`[name="to"]`, "jug=[3,0]"+enter)
 	p.sees("#par", "1")
-	p.enter("#to-write")
+	p.switchTo("write")
 	p.enter("#audit")
 	p.sees("#headline", "Par is 1 move")
 	p.sees("#summary", "Target jug=[3,0]")
@@ -283,7 +286,7 @@ func keepsOnePuzzle(p *visit) {
 	p.run(`document.body.appendChild(document.createElement("iframe")).contentWindow.localStorage
 		.setItem("fewest.draft.jugs.star", ` + editor + `.getValue().replace('"want", 4', '"want", 3'))`)
 	p.sees("#stale", "has changed")
-	p.command("Enter", kb.ModifierCtrl)
+	p.press(control + enter)
 	p.sees("#headline", "Solved: 1 move")
 	p.until(`document.querySelector("#stale").textContent === ""`)
 }
@@ -293,11 +296,11 @@ func keepsGame(p *visit) {
 	p.sees("#par", "5")
 	p.press("112")
 	p.sees(".display", "4")
-	p.enter("#to-watch")
+	p.switchTo("watch")
 	p.sees("#lane-bfs", "frontier")
-	p.enter("#to-play")
+	p.switchTo("play")
 	p.sees(".display", "4")
-	p.do(chromedp.Navigate(p.address))
+	p.reload()
 	p.sees("#spent", "3")
 	p.press("r")
 	p.sees("#spent", "0")
@@ -310,7 +313,7 @@ func keepsGame(p *visit) {
 		p.paste(`deadends = ["8888"], target = "0009"`)
 		p.enter("#case-form button")
 		p.sees("#status", "Your move")
-		p.press(kb.ArrowUp)
+		p.press(up)
 		p.sees("#spent", "1")
 	}
 }
@@ -321,16 +324,16 @@ func givesLettersToLadder(p *visit) {
 	p.click(".moves button")
 	p.sees("#spent", "1")
 	p.click("#hint")
-	p.press("ward\r")
+	p.press("ward" + enter)
 	p.sees("#status", "“ward” changes")
-	p.command("u", kb.ModifierAlt)
+	p.press(alt + "u")
 	p.sees("#spent", "0")
 	p.enter("#hint")
-	p.press("sold\r")
+	p.press("sold" + enter)
 	p.sees("#status", "cannot be won")
 	p.sees(".rungs li:last-child", "sold")
 	for typed, why := range map[string]string{"so": "has 2 letters", "sold": "already", "solx": "not a listed word"} {
-		p.press(typed + "\r")
+		p.press(typed + enter)
 		p.sees("#status", why)
 	}
 }
@@ -344,7 +347,7 @@ func leavesMenuForGame(p *visit) {
 	p.until(`/^\d/.test(document.querySelector("#par").textContent)`)
 	p.press("h")
 	p.sees("#status", "Hint")
-	p.press(strings.Repeat(kb.ArrowUp, 4))
+	p.press(strings.Repeat(up, 4))
 	p.sees("#status", "“up” is not a move from here: ")
 	p.sees("h1", "crates")
 }
@@ -356,9 +359,9 @@ func showsTrueSearch(p *visit) {
 	} {
 		p.open("#watch/" + c.address)
 		p.sees("#summary", strings.Fields(c.command)[2])
-		p.until(`document.querySelectorAll(".lane .port").length === 3`)
+		p.counts(".lane .port", 3)
 		p.focus("#scrub")
-		p.press(kb.End)
+		p.press(end)
 		for _, strategy := range []string{"bfs", "bidirectional", "astar"} {
 			var solution struct{ Stats struct{ Expanded int } }
 			out, _ := exec.Command("fewest", strings.Fields("solve --json --strategy "+strategy+" "+c.command)...).Output() // "impossible" exits with 1
@@ -372,13 +375,13 @@ func showsTrueSearch(p *visit) {
 	p.open("#watch/klotski.star")
 	p.sees("#lane-bfs .idea", "Symmetric states count as one")
 	p.focus("#scrub")
-	p.press(kb.End)
+	p.press(end)
 	p.sees("#lane-bfs .message", "Solved")
 
 	p.open("#watch/graph")
-	p.until(`document.querySelectorAll(".network").length === 3`)
+	p.counts(".network", 3)
 	p.focus("#scrub")
-	p.press(kb.End)
+	p.press(end)
 	p.sees("#lane-bidirectional .route", "A → ")
 	p.until(`Number(document.querySelector("#lane-bidirectional .expanded").textContent) <= 13`)
 
@@ -394,14 +397,14 @@ func drawsSmallSpaces(p *visit) {
 	p.enter(`.node[aria-label="b"]`)
 	p.sees(".note", "b → a_very_long_name_indeed (3)")
 	p.sees("#spent", "2")
-	p.press(kb.Tab + kb.Enter)
+	p.press(tab + enter)
 	p.sees("#status", "Solved: cost 5")
 
 	const width = `document.querySelector(".grid").getBoundingClientRect().width`
 	p.open("#watch/lock?to=123")
 	p.focus("#lane-bfs .grid")
 	p.run("window.fitted = " + width)
-	p.press(kb.ArrowRight + "+")
+	p.press(right + "+")
 	p.sees(".note", "001")
 	p.until(width + " > fitted * 1.4")
 	p.press("0")
@@ -420,7 +423,7 @@ func advisesOnMoves(p *visit) {
 	p.enter(".moves button")
 	p.sees("#spent", "1")
 	p.until("places === " + places)
-	p.press(kb.Enter)
+	p.press(enter)
 	p.sees("#status", "changes nothing")
 
 	p.open("#play/lock?to=55&avoid=10,11,12,13,14,15,16,17,18,19,20,21,22")
@@ -430,13 +433,13 @@ func advisesOnMoves(p *visit) {
 	p.open("#play/lightsout.star?set=n=2")
 	p.sees("#par", "4")
 	p.focus(".cells button")
-	p.press("\r" + kb.ArrowRight + "\r" + kb.ArrowDown + "\r" + kb.ArrowLeft + "\r")
+	p.press(enter + right + enter + down + enter + left + enter)
 	p.sees("#status", "Solved: 4 moves")
 
 	p.open("#play/ballsort.star?set=" + url.PathEscape(`tubes=["RG", "GR", ".."]`))
 	p.sees("#par", "3")
 	p.focus("#speed")
-	p.press(kb.End + "s")
+	p.press(end + "s")
 	p.sees("#status", "That is an optimal solution: 3 moves")
 }
 
@@ -446,16 +449,16 @@ func namesFiles(p *visit) {
 	p.enter("#new")
 	p.sees("#summary", "untitled.star")
 	p.enter("#rename")
-	p.press("jugs\r")
+	p.press("jugs" + enter)
 	p.sees("#view", "There is already a jugs.star")
-	p.fill("#new-name", "mine\r")
+	p.fill("#new-name", "mine"+enter)
 	p.sees("#summary", "mine.star")
 	p.until(`!document.querySelector("#file").textContent.includes("untitled")`)
 	p.sees(".editor .cm-builtin", "param")
 	p.write("")
 	p.press("revers")
 	p.sees(".CodeMirror-hints", "reversible")
-	p.command("Tab", kb.ModifierNone)
+	p.press(tab)
 	p.until(editor + `.getValue() === "reversible"`)
 }
 
@@ -465,14 +468,14 @@ func opensLevels(p *visit) {
 	p.fill("#pack-name", "level")
 	p.focus("#pack-values")
 	p.paste("; Short\n#####\n#@$.#\n#####\n\n; Long\n######\n#@$ .#\n######\n")
-	p.press(kb.Tab + kb.Enter)
+	p.press(tab + enter)
 	p.sees("#headline", "2 levels")
 	p.enter(".pack th:nth-child(2) button")
-	p.press(kb.Enter)
+	p.press(enter)
 	p.sees(".pack tbody a", "Long")
 	p.enter(".pack tbody a")
 	p.sees("#par", "2")
-	p.press(kb.ArrowRight + kb.ArrowRight)
+	p.press(right + right)
 	p.sees(".picture", "#  @*#")
 
 	p.open("#write/lock")
