@@ -58,7 +58,7 @@ func randomTerms(random *rand.Rand, lanes int) (keys []uint64, terms []term) {
 	}
 	for range 20 + random.IntN(100) {
 		x, y, z := some(), some(), some()
-		switch op := ir.Add + ir.Op(random.IntN(int(ir.Overflows-ir.Add+1))); op {
+		switch op := ops[random.IntN(len(ops))]; op {
 		case ir.Select:
 			add(b.Select(b.Do(ir.Less, x.node, y.node), y.node, z.node), func(i int) int64 {
 				return ir.Apply(op, ir.Bit[int64](x.want[i] < y.want[i]), y.want[i], z.want[i])
@@ -143,3 +143,5 @@ func TestKeep(t *testing.T) {
 		}
 	})
 }
+
+var ops = []ir.Op{ir.Add, ir.Sub, ir.Mul, ir.MulAdd, ir.Div, ir.Mod, ir.And, ir.Or, ir.Xor, ir.Shl, ir.Shr, ir.Min, ir.Max, ir.Equal, ir.Less, ir.Select, ir.Lookup, ir.Overflows}

@@ -14,7 +14,7 @@ const Lanes = 256
 
 // The steps that are no operation of the IR.
 const (
-	opCopy = ir.Overflows + 1 + iota
+	opCopy = ir.MulAdd + 1 + iota
 	opConvert
 	opDeliver // hand the caller group "at"
 	opLoop    // run the machine code whose entry is "at"

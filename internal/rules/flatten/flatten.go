@@ -90,11 +90,6 @@ func (w *Wiring) Truth(n *ir.Node) *ir.Node {
 	return w.Not(w.With(ir.Equal, n, 0))
 }
 
-var ops = map[prog.Op]ir.Op{
-	prog.Add: ir.Add, prog.Sub: ir.Sub, prog.Mul: ir.Mul, prog.Div: ir.Div, prog.Mod: ir.Mod, prog.And: ir.And, prog.Or: ir.Or, prog.Xor: ir.Xor,
-	prog.Shl: ir.Shl, prog.Shr: ir.Shr, prog.Min: ir.Min, prog.Max: ir.Max, prog.Equal: ir.Equal, prog.Less: ir.Less, prog.Overflows: ir.Overflows,
-}
-
 // Compute returns the node for an instruction that only works out a value from its operands.
 func (w *Wiring) Compute(in *prog.Instr, a, b, c *ir.Node) *ir.Node {
 	switch in.Op {
@@ -112,12 +107,10 @@ func (w *Wiring) Compute(in *prog.Instr, a, b, c *ir.Node) *ir.Node {
 		return w.Select(w.Truth(a), b, c)
 	case prog.Lookup:
 		return w.Lookup(in.Table.Values, a)
-	}
-	op, ok := ops[in.Op]
-	if !ok {
+	case prog.Quo, prog.Ones, prog.Lowest, prog.Load:
 		panic("code for columns has " + in.Op.String())
 	}
-	return w.Do(op, a, b)
+	return w.Do(in.Op, a, b)
 }
 
 func (l *flattener) compute(in prog.Instr) *ir.Node {

@@ -1,6 +1,10 @@
 package ir
 
-import "math"
+import (
+	"cmp"
+
+	"github.com/fewest/fewest/internal/rules/prog"
+)
 
 // A Builder makes nodes, each in its simplest form and each only once.
 type Builder struct {
@@ -50,7 +54,7 @@ func (b *Builder) Const(value int64) *Node {
 	if isSmall && b.small[value] != nil {
 		return b.small[value]
 	}
-	n := b.intern(Node{Op: Const, Value: value, Lo: value, Hi: value})
+	n := b.intern(Node{Op: Const, Value: value, Range: prog.Range{Lo: value, Hi: value}})
 	if isSmall {
 		b.small[value] = n
 	}
@@ -62,7 +66,7 @@ func (b *Builder) Input(word int, lo, hi int64) *Node {
 	if lo == hi {
 		return b.Const(lo)
 	}
-	return b.intern(Node{Op: Input, Value: int64(word), Lo: lo, Hi: hi})
+	return b.intern(Node{Op: Input, Value: int64(word), Range: prog.Range{Lo: lo, Hi: hi}})
 }
 
 // Do returns an operation on two nodes.
@@ -95,14 +99,14 @@ func (b *Builder) make(op Op, x, y, z *Node) *Node {
 	if x.Op == Const && y.Op == Const && z == nil {
 		return b.Const(Apply(op, x.Value, y.Value, 0))
 	}
-	lo, hi := RangeOf(op, x, y, z)
-	if lo == hi {
-		return b.Const(lo)
+	r := RangeOf(op, x.Range, y.Range, cmp.Or(z, y).Range)
+	if r.Lo == r.Hi {
+		return b.Const(r.Lo)
 	}
 	if simpler := b.simplify(op, x, y, z); simpler != nil {
 		return simpler
 	}
-	return b.intern(Node{Op: op, Args: [3]*Node{x, y, z}, Lo: lo, Hi: hi})
+	return b.intern(Node{Op: op, Args: [3]*Node{x, y, z}, Range: r})
 }
 
 func commutes(op Op) bool {
@@ -113,4 +117,6 @@ func commutes(op Op) bool {
 	return false
 }
 
-func mightHaveWrapped(n *Node) bool { return n.Lo == math.MinInt64 && n.Hi == math.MaxInt64 }
+func mightHaveWrapped(n *Node) bool { return n.Range == prog.Any }
+
+func differenceWraps(x, y int64) bool { return (x-y < x) != (y > 0) }

@@ -5,43 +5,34 @@
 // not that state needs it. Equal nodes are one node, which shares work between moves.
 package ir
 
-import "math/bits"
+import "github.com/fewest/fewest/internal/rules/prog"
 
 // An Op is what a node does with its arguments a, b and c.
-type Op uint8
+type Op = prog.Op
 
-// Arithmetic wraps. A divisor of 0 counts as 1, and a shift must be from 0 to 63.
+// Most operations are those of the code that is flattened, except that here a divisor of 0 counts as 1.
 const (
-	Const Op = iota
-	Input    // word Value of the key
-	Add
-	Sub
-	Mul
-	MulAdd // a*b + c
-	Div    // rounds down
-	Mod    // has the divisor's sign
-	And
-	Or
-	Xor
-	Shl
-	Shr
-	Min
-	Max
-	Equal
-	Less
-	Select    // b if a is not 0, else c
-	Lookup    // Table[a]; a must be within it
-	Overflows // whether a*b leaves 64 bits
+	Add, Sub, Mul, Div, Mod   = prog.Add, prog.Sub, prog.Mul, prog.Div, prog.Mod
+	And, Or, Xor, Shl, Shr    = prog.And, prog.Or, prog.Xor, prog.Shl, prog.Shr
+	Min, Max, Equal, Less     = prog.Min, prog.Max, prog.Equal, prog.Less
+	Select, Lookup, Overflows = prog.Select, prog.Lookup, prog.Overflows
+)
+
+// The operations that only a graph has.
+const (
+	Const  Op = 128 + iota
+	Input     // word Value of the key
+	MulAdd    // a*b + c
 )
 
 // A Node is one value. It lies from Lo to Hi for every state.
 type Node struct {
-	Op     Op
-	Args   [3]*Node
-	Value  int64
-	Table  []int64
-	Lo, Hi int64
-	ID     int
+	Op    Op
+	Args  [3]*Node
+	Value int64
+	Table []int64
+	prog.Range
+	ID int
 }
 
 // Is reports whether n is a given constant.
@@ -49,9 +40,6 @@ func (n *Node) Is(value int64) bool { return n.Op == Const && n.Value == value }
 
 // IsBool reports whether n is always 0 or 1.
 func (n *Node) IsBool() bool { return n.Within(0, 1) }
-
-// Within reports whether n always lies from lo to hi.
-func (n *Node) Within(lo, hi int64) bool { return n.Lo >= lo && n.Hi <= hi }
 
 // Operands returns the nodes that n is computed from.
 func (n *Node) Operands() []*Node {
@@ -62,49 +50,27 @@ func (n *Node) Operands() []*Node {
 	return n.Args[:count]
 }
 
-// Apply defines the operations from Add to Select, and Overflows.
+// Apply defines the operations on arguments, but for Lookup.
 func Apply(op Op, a, b, c int64) int64 {
-	switch op {
-	case Add:
-		return a + b
-	case Sub:
-		return a - b
-	case Mul:
-		return a * b
-	case MulAdd:
+	switch {
+	case op == MulAdd:
 		return a*b + c
-	case Div:
-		quotient, _ := DivMod(a, b)
-		return quotient
-	case Mod:
-		_, remainder := DivMod(a, b)
-		return remainder
-	case And:
-		return a & b
-	case Or:
-		return a | b
-	case Xor:
-		return a ^ b
-	case Shl:
-		return a << (b & 63)
-	case Shr:
-		return a >> (b & 63)
-	case Min:
-		return min(a, b)
-	case Max:
-		return max(a, b)
-	case Equal:
-		return Bit[int64](a == b)
-	case Less:
-		return Bit[int64](a < b)
-	case Select:
-		if a != 0 {
-			return b
-		}
-		return c
+	case b == 0 && (op == Div || op == Mod):
+		b = 1
 	}
-	high, low := bits.Mul64(uint64(a), uint64(b))
-	return Bit[int64](int64(high)-a>>63&b-b>>63&a != int64(low)>>63)
+	return prog.Apply(op, a, b, c)
+}
+
+// RangeOf bounds such an operation's result. Ranges decide how narrow a column can be, and which checks are needless.
+func RangeOf(op Op, a, b, c prog.Range) prog.Range {
+	switch op {
+	case MulAdd:
+		return RangeOf(Add, RangeOf(Mul, a, b, c), c, c)
+	case Select:
+		return b.Union(c)
+	}
+	r, _ := prog.Bounds(op, a, b)
+	return r
 }
 
 // DivMod divides as Starlark does, rounding down.

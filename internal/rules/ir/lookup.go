@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"math/bits"
 	"slices"
+
+	"github.com/fewest/fewest/internal/rules/prog"
 )
 
 // A tabulation says that a node is table[index], however it is computed.
@@ -59,7 +61,7 @@ func (b *Builder) stored(index *Node, table []int64) *Node {
 		b.tables[string(name)] = int64(len(b.tables))
 	}
 	return b.intern(Node{
-		Op: Lookup, Args: [3]*Node{index}, Value: b.tables[string(name)], Table: table, Lo: slices.Min(table), Hi: slices.Max(table),
+		Op: Lookup, Args: [3]*Node{index}, Value: b.tables[string(name)], Table: table, Range: prog.Range{Lo: slices.Min(table), Hi: slices.Max(table)},
 	})
 }
 

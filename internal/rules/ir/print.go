@@ -5,11 +5,6 @@ import (
 	"strings"
 )
 
-var opNames = strings.Fields(`const input add sub mul muladd div mod and or xor shl shr min max
-	equal less select lookup overflows`)
-
-func (op Op) String() string { return opNames[op] }
-
 // String returns how other nodes refer to n.
 func (n *Node) String() string {
 	if n.Op == Const {
@@ -38,17 +33,19 @@ func (l *Listing) node(n *Node) {
 		return
 	}
 	l.shown[n] = true
-	var details []any
+	name, details := any(n.Op), []any(nil)
 	for _, arg := range n.Operands() {
 		l.node(arg)
 		details = append(details, arg)
 	}
 	switch n.Op {
 	case Input:
-		details = append(details, n.Value)
+		name, details = "input", append(details, n.Value)
+	case MulAdd:
+		name = "muladd"
 	case Lookup:
 		details = append(details, n.Table)
 	}
-	line := fmt.Sprintf("%v = %v %s", n, n.Op, strings.TrimSpace(fmt.Sprintln(details...)))
+	line := fmt.Sprintf("%v = %v %s", n, name, strings.TrimSpace(fmt.Sprintln(details...)))
 	fmt.Fprintf(l, "  %-36s %d..%d\n", line, n.Lo, n.Hi)
 }

@@ -3,6 +3,8 @@ package ir
 import (
 	"math/bits"
 	"slices"
+
+	"github.com/fewest/fewest/internal/rules/prog"
 )
 
 // simplify returns a cheaper node with the same value, or nil. Where an
@@ -159,11 +161,11 @@ func (b *Builder) simplifyComparison(op Op, x, y *Node) *Node {
 	base, plus := offset(x)
 	other, otherPlus := offset(y)
 	switch {
-	case base == other && !mightHaveWrapped(x) && !mightHaveWrapped(y):
+	case x == y, base == other && !mightHaveWrapped(x) && !mightHaveWrapped(y):
 		return b.Const(Apply(op, plus, otherPlus, 0))
 	case op == Equal && y.Op == Add && y.Args[0] == x:
 		return b.With(Equal, y.Args[1], 0)
-	case op == Equal && y.Op == MulAdd && y.Args[2] == x && y.Args[1].Op == Const && !MayWrap(Mul, y.Args[0], y.Args[1]):
+	case op == Equal && y.Op == MulAdd && y.Args[2] == x && y.Args[1].Op == Const && RangeOf(Mul, y.Args[0].Range, y.Args[1].Range, prog.Any) != prog.Any:
 		return b.With(Equal, y.Args[0], 0)
 	case op == Less && x.Is(0) && y.IsBool():
 		return y

@@ -33,6 +33,8 @@ func evaluate(n *Node, inputs []int64, done map[*Node]int64) int64 {
 	return done[n]
 }
 
+var ops = []Op{Add, Sub, Mul, MulAdd, Div, Mod, And, Or, Xor, Shl, Shr, Min, Max, Equal, Less, Select, Lookup, Overflows}
+
 type sampler struct {
 	*rand.Rand
 	*Builder
@@ -59,7 +61,7 @@ func (s *sampler) earlier() sample {
 }
 
 func (s *sampler) next() (made sample) {
-	op, x, y, z := Add+Op(s.IntN(int(Lookup-Add)+1)), s.earlier(), s.earlier(), s.earlier()
+	op, x, y, z := ops[s.IntN(len(ops))], s.earlier(), s.earlier(), s.earlier()
 	want := func(i int) int64 { return Apply(op, x.want[i], y.want[i], z.want[i]) }
 	switch op {
 	case MulAdd:

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/fewest/fewest/internal/rules/ir"
+	"github.com/fewest/fewest/internal/rules/prog"
 	"github.com/fewest/fewest/internal/task"
 )
 
@@ -148,16 +149,14 @@ func (e *evaluator) compute(n *ir.Node) value {
 	return e.tabulate(variable, apply)
 }
 
+func (v value) bounds() prog.Range { return prog.Range{Lo: v.lo, Hi: v.hi} }
+
 // open bounds a node that depends on several variables, and picks its cause.
 func (e *evaluator) open(n *ir.Node, args *[3]value) value {
 	v := value{lo: n.Lo, hi: n.Hi}
 	if n.Op != ir.Lookup {
-		var bounds [3]ir.Node
-		for i := range args {
-			bounds[i].Lo, bounds[i].Hi = args[i].lo, args[i].hi
-		}
-		lo, hi := ir.RangeOf(n.Op, &bounds[0], &bounds[1], &bounds[2])
-		v.lo, v.hi = max(v.lo, lo), min(v.hi, hi)
+		r := ir.RangeOf(n.Op, args[0].bounds(), args[1].bounds(), args[2].bounds())
+		v.lo, v.hi = max(v.lo, r.Lo), min(v.hi, r.Hi)
 	}
 	// Of open operands only the first is a candidate, so that a chain of tests is followed in its order.
 	best, metOpen := math.Inf(1), false

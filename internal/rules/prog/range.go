@@ -46,10 +46,11 @@ func Bounds(op Op, a, b Range) (_ Range, exact bool) {
 		most := max(-a.Lo, a.Hi)
 		return Range{-most, most}, true
 	case Mod:
-		if a.Lo >= 0 && b.Lo > 0 {
-			return Range{0, min(a.Hi, b.Hi-1)}, true
+		r := Range{min(b.Lo, -1) + 1, max(b.Hi, 1) - 1}
+		if a.Lo >= 0 {
+			r.Hi = min(r.Hi, a.Hi)
 		}
-		return Range{min(b.Lo, -1) + 1, max(b.Hi, 1) - 1}, true
+		return r, true
 	case And, Or, Xor:
 		return bitwise(op, a, b), true
 	case Ones, Lowest:
@@ -86,7 +87,7 @@ func bitwise(op Op, a, b Range) Range {
 	case op == And && b.Lo >= 0:
 		return Range{0, b.Hi}
 	case a.Lo >= 0 && b.Lo >= 0:
-		return Range{0, mask}
+		return Range{max(a.Lo, b.Lo) * Bit(op == Or), mask}
 	}
 	return Range{^mask, mask}
 }
