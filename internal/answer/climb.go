@@ -63,7 +63,7 @@ func (d *drafting) measure(w *workshop, c *candidate) {
 	c.err = halt.Catch(func() {
 		var err error
 		c.Rating, err = w.rater.Rate(c.key)
-		orHalt(cmp.Or(err, c.Limit))
+		halt.If(cmp.Or(err, c.Limit))
 		c.gap = d.gapOf(c)
 	})
 }
@@ -112,7 +112,7 @@ func (d *drafting) draw() {
 			}
 			ways = max(ways, all[i].ways)
 		}
-		orHalt(ended)
+		halt.If(ended)
 	}
 }
 
@@ -195,7 +195,7 @@ func (c *climber) step(d *drafting, w *workshop) {
 	})}
 	if c.ways = max(c.ways, ways); next.key != nil && !slices.Equal(next.key, c.key) {
 		d.measure(w, &next)
-		orHalt(next.err)
+		halt.If(next.err)
 		if c.found = append(c.found, next); next.gap < c.gap {
 			c.stalled = 0
 		}

@@ -113,12 +113,6 @@ func Generate(ctx context.Context, p *puzzle.Instance, s Settings, order Order) 
 	return g.Crop, nil
 }
 
-func orHalt(err error) {
-	if err != nil {
-		halt.With(err)
-	}
-}
-
 // fromPlay tries the states that play reaches, in the seed's order. One backward search has rated them all.
 func (g *generator) fromPlay() {
 	if whyNoStart(g.instance) != "" {
@@ -130,7 +124,7 @@ func (g *generator) fromPlay() {
 	}
 	audit, err := solve.Audit(g.ctx, p, g.settings.ForSolve(), solve.AuditRequest{Hints: true})
 	g.stats = audit.Stats
-	orHalt(cmp.Or(err, audit.Limit))
+	halt.If(cmp.Or(err, audit.Limit))
 	hints, dice := audit.Hints(g.ctx), rand.New(rand.NewPCG(g.Seed, 0))
 	states := memory.Make[int32](g.settings.ForSolve().Budget(), audit.Index.Len())
 	for i := range states {
@@ -169,9 +163,9 @@ func (g *generator) take(c *candidate, mostTries uint64) {
 	if g.Tried == mostTries && mostTries > 0 {
 		halt.With(errAllTries)
 	}
-	orHalt(c.err)
+	halt.If(c.err)
 	if g.Tried++; g.Tried%64 == 0 {
-		orHalt(context.Cause(g.ctx))
+		halt.IfDone(g.ctx)
 		g.Progress(len(g.Levels), g.Tried)
 	}
 	if c.gap > 0 {
@@ -228,7 +222,7 @@ func (g *generator) audit(start []uint64) *AuditResult {
 	p, s := g.instance.From(start), g.settings
 	p.BadStart, s.Progress, s.Limit = "", nil, math.MaxInt
 	result, err := Audit(g.ctx, p, s)
-	if orHalt(err); result.Status == GaveUp {
+	if halt.If(err); result.Status == GaveUp {
 		halt.With(gaveUp{errors.New(result.Reason)})
 	}
 	return result

@@ -24,9 +24,7 @@ func giveHints(ctx context.Context, p *puzzle.Instance, audit *solve.AuditOutcom
 			if best := hints.Best(state); len(best) > 0 {
 				move = puzzle.Step(p, key, audit.Index.Key(best[0])).Name
 			}
-			if err := write(p.Format(key), remaining, move); err != nil {
-				halt.With(err)
-			}
+			halt.If(write(p.Format(key), remaining, move))
 		}
 	})
 }

@@ -103,9 +103,7 @@ func (s Settings) pathsOf(ctx context.Context, p *puzzle.Instance, held int64, a
 			if err == nil && len(paths) >= fewPaths {
 				err = context.Cause(ctx)
 			}
-			if err != nil {
-				halt.With(err)
-			}
+			halt.If(err)
 			for _, line := range slices.Concat(path.States, path.Moves, path.Pictures) {
 				budget.Take(bytesPerListed + 3*int64(len(line)))
 			}

@@ -50,7 +50,7 @@ func replayBest(ctx context.Context, p *puzzle.Instance, attempt puzzle.Attempt)
 		}
 	}
 	for _, move := range first.Moves {
-		if first.checkContext(); !attempt.IsMove(move.Text) {
+		if halt.IfDone(first.ctx); !attempt.IsMove(move.Text) {
 			halt.With(unknownStep(p, move))
 		}
 	}
@@ -132,12 +132,6 @@ func hintAtMove(p *puzzle.Instance, typed string) string {
 	return "; write them as solve prints them"
 }
 
-func (r *replay) checkContext() {
-	if r.ctx.Err() != nil {
-		halt.With(context.Cause(r.ctx))
-	}
-}
-
 // play makes the attempt's steps. It leaves the status empty if they are legal and end at a goal.
 func (r *replay) play(v *Verdict) {
 	reason, states := whyNoStart(r.Instance), len(r.States)
@@ -158,7 +152,7 @@ func (r *replay) play(v *Verdict) {
 		return
 	}
 	for i := range v.Length {
-		r.checkContext()
+		halt.IfDone(r.ctx)
 		if reason := r.step(i); reason != "" {
 			v.Status, v.Step, v.Reason = Illegal, i+1, reason
 			return
@@ -175,11 +169,9 @@ func (r *replay) play(v *Verdict) {
 func (r *replay) here() []uint64 { return r.keys[len(r.keys)-r.Width:] }
 
 func (r *replay) spelled(item puzzle.Item) string {
-	r.checkContext()
+	halt.IfDone(r.ctx)
 	state, err := r.Spell(item)
-	if err != nil {
-		halt.With(err)
-	}
+	halt.If(err)
 	return state
 }
 
@@ -269,7 +261,7 @@ func (r *replay) whyNotTo(i int, state string) string {
 	if why == "" && len(r.Moves) > 0 {
 		why = r.whyNot(r.Moves[i].Text)
 	}
-	if r.checkContext(); why == "" {
+	if halt.IfDone(r.ctx); why == "" {
 		return ""
 	}
 	return "; " + why
@@ -283,7 +275,7 @@ func (r *replay) whyNot(name string) string {
 		}
 	}
 	why := r.Script.WhyNot(r.ctx, r.here(), name)
-	if r.checkContext(); why == "" {
+	if halt.IfDone(r.ctx); why == "" {
 		return ""
 	}
 	return text.Quote(name) + " is not legal at " + r.Format(r.here()) + ": " + why

@@ -89,12 +89,8 @@ func rows(ctx context.Context, p *puzzle.Instance, row func(string, int) error) 
 	}
 	return func(depth int, keys []uint64) {
 		for key := range slices.Chunk(keys, p.Width) {
-			if err := row(p.Format(key), depth); err != nil {
-				halt.With(err)
-			}
+			halt.If(row(p.Format(key), depth))
 		}
-		if err := context.Cause(ctx); err != nil {
-			halt.With(err)
-		}
+		halt.IfDone(ctx)
 	}
 }

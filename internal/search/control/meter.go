@@ -68,9 +68,7 @@ func (m *Meter) Snapshot() Stats {
 
 // CheckContext halts if the context has ended.
 func (m *Meter) CheckContext() {
-	if m.Ctx.Err() != nil {
-		halt.With(context.Cause(m.Ctx))
-	}
+	halt.IfDone(m.Ctx)
 }
 
 // Poll checks the context, and reports progress if it is time to.

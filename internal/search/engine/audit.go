@@ -245,7 +245,6 @@ func (a *auditor) findTrap() {
 	})
 	p.Concurrent = false // the index is for one goroutine
 	found, err := Solve(a.Ctx, p, control.Options{Memory: a.budget})
-	if a.Trap = found.Path; err != nil {
-		halt.With(err)
-	}
+	halt.If(err)
+	a.Trap = found.Path
 }

@@ -39,9 +39,7 @@ func (h *Hints) MovesLeft(state int32) int { return int(h.movesLeft[state]) }
 
 // Best returns the states that optimal paths go to next, in move order. It is valid until the next call.
 func (h *Hints) Best(state int32) []int32 {
-	if h.ctx.Err() != nil {
-		halt.With(context.Cause(h.ctx))
-	}
+	halt.IfDone(h.ctx)
 	if !h.Winnable(state) || h.movesLeft[state] == 0 {
 		return nil
 	}

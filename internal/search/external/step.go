@@ -157,9 +157,7 @@ func (s *search) doParts(t task, far bool) (made []*run) {
 		defer beginSaving()()
 		job := Job{Dir: s.opt.Dir, Step: s.Step.Name, Parts: s.Step.Parts, Poll: s.meter.Report, folder: s.folder}
 		job.Here = func(part int) error { return halt.Catch(func() { s.lead().doPart(t, part) }) }
-		if err := s.opt.Executor.Do(s.meter.Ctx, job); err != nil {
-			halt.With(err)
-		}
+		halt.If(s.opt.Executor.Do(s.meter.Ctx, job))
 	} else {
 		s.share(s.Step.Parts, func(w *worker, part int) { w.doPart(t, part) })
 	}

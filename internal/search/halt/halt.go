@@ -5,10 +5,26 @@
 // the public API: each entry point turns it into an error with Catch.
 package halt
 
+import "context"
+
 type signal struct{ err error }
 
 // With unwinds to the nearest Catch, which returns err.
 func With(err error) { panic(signal{err}) }
+
+// If is With, unless err is nil.
+func If(err error) {
+	if err != nil {
+		With(err)
+	}
+}
+
+// IfDone halts with the cause, once ctx has ended.
+func IfDone(ctx context.Context) {
+	if ctx.Err() != nil {
+		With(context.Cause(ctx))
+	}
+}
 
 // Resume goes on unwinding, if what recover caught is a halt.
 func Resume(caught any) {
