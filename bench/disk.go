@@ -3,11 +3,13 @@ package main
 import (
 	"fmt"
 	"log"
+	"math/rand/v2"
 	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -71,6 +73,15 @@ func disk(b *bench) {
 	b.row("The same with `--memory 64M`", "", b.sweepTiles("fewest", "64M"))
 	each := func(bytes int64) float64 { return float64(bytes) / float64(ours.states) }
 	b.row("The folder, in bytes a state", fmt.Sprintf("%.1f at its peak, %.1f at the end", each(ours.peakFolder), each(ours.endFolder)))
+	random, edges := rand.New(rand.NewPCG(150, 0)), new(strings.Builder)
+	const nodes = 150_000
+	for edge := range 4 * nodes {
+		fmt.Fprintln(edges, edge/4, random.IntN(nodes), 1+random.IntN(1e6))
+	}
+	fmt.Fprintln(edges, nodes, 0, 1) // so that the target is known, and out of reach
+	solve := []string{"solve", "graph", b.file("costs", edges.String()), "--weighted", "--from", "0", "--to", fmt.Sprint(nodes), "-q"}
+	saved, plain := b.once("fewest", append(solve, "--dir", filepath.Join(b.dir, "costs-dir"))...), b.measure("fewest", append(solve, "--strategy", "astar")...)
+	b.row("A search of a graph on `--dir`, through 150,000 different costs, against one in memory", timesTheTime(saved.seconds/plain.seconds), saved, plain)
 }
 
 func cluster(b *bench) {
