@@ -2,9 +2,12 @@ package visited
 
 import "math/bits"
 
+// golden is 2⁶⁴ over the golden ratio.
+const golden = 0x9e3779b97f4a7c15
+
 // hashWord spreads a key over the high bits, which pick the shard and the slot.
 func hashWord(word uint64) uint64 {
-	word *= 0x9e3779b97f4a7c15
+	word *= golden
 	return (word ^ word>>32) * 0xd6e8feb86659fd93
 }
 

@@ -29,10 +29,6 @@ const (
 	tightWords = 1 << 17
 	shardBits  = 5
 	shardCount = 1 << shardBits
-
-	// A table has a sieve until it holds sieveKeys.
-	sieveBits = 1 << 14
-	sieveKeys = 1 << 12
 )
 
 // unbudgeted lends small scratch space, which is not worth halting for.
@@ -49,10 +45,10 @@ type Set struct {
 	sampled  uint64 // how many it held when it last looked for strips
 
 	whole  table
-	sieve  *[sieveBits / 64]uint64 // if not nil, has the bit of each key in whole
-	shards *[shardCount]shard      // if not nil, replaces whole
-	strips *strips                 // likewise
-	bits   Bitmap                  // if not nil, replaces them all
+	sieve  *sieve             // if not nil, has the bit of each key in whole
+	shards *[shardCount]shard // if not nil, replaces whole
+	strips *strips            // likewise
+	bits   Bitmap             // if not nil, replaces them all
 }
 
 type shard struct {
@@ -71,7 +67,7 @@ func NewSet(budget *memory.Budget, space *kernel.Space, keys []uint64) *Set {
 	case s.size > 0 && s.size <= smallSize:
 		s.bits = NewBitmap(budget, s.size)
 	default:
-		s.sieve = (*[sieveBits / 64]uint64)(memory.Borrow(unbudgeted, sieveBits/64))
+		s.sieve = (*sieve)(memory.Borrow(unbudgeted, sieveBits/64))
 	}
 	s.Insert(keys)
 	return s
@@ -268,32 +264,6 @@ func (s *Set) fetching(keys []uint64, use func(t *table, key []uint64, hash uint
 			use(s.tableOf(hash), keys[:width], hash)
 			keys = keys[width:]
 		}
-	}
-}
-
-// siftedMembers is Members for a small table, which most keys miss. The sieve turns those away.
-func (s *Set) siftedMembers(dst, keys []uint64) []uint64 {
-	sieve, width := s.sieve, s.width
-	for ; len(keys) > 0; keys = keys[width:] {
-		key := keys[:width]
-		if bit := sieveBit(key); sieve[bit/64]>>(bit%64)&1 != 0 && s.whole.has(key, hashKey(key)) {
-			dst = append(dst, key...)
-		}
-	}
-	return dst
-}
-
-func sieveBit(key []uint64) (bit uint64) {
-	for _, word := range key {
-		bit = (bit ^ word) * 0x9e3779b97f4a7c15
-	}
-	return bit / (1 << 64 / sieveBits)
-}
-
-func (s *Set) dropSieve() {
-	if s.sieve != nil {
-		memory.Return(unbudgeted, s.sieve[:])
-		s.sieve = nil
 	}
 }
 

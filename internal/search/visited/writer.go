@@ -42,9 +42,8 @@ func (w *Writer) Add(dst, keys []uint64, shared bool) []uint64 {
 	if s.whole.count >= sieveKeys {
 		s.dropSieve() // it would let many keys through
 	}
-	for i := before; s.sieve != nil && i < len(dst); i += s.width {
-		bit := sieveBit(dst[i:][:s.width])
-		s.sieve[bit/64] |= 1 << (bit % 64)
+	if s.sieve != nil {
+		s.sieve.add(dst[before:], s.width)
 	}
 	return dst
 }
