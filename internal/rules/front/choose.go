@@ -15,11 +15,16 @@ import (
 type choice struct {
 	start, next, done prog.Label
 	trail, top        prog.Reg
-	position          int
+	position, body    int
 	*frames           // nil if it is over the items of one choose
+
+	// A few items are tried by the bits of a word, which a sieve may thin.
+	before     *[]prog.Instr
+	left, item prog.Reg
+	items      prog.Range
 }
 
-func (ch choice) saves() bool { return ch.frames != nil }
+func (ch *choice) saves() bool { return ch.frames != nil }
 
 // frames is the registers of a loop over the tries that frames have saved.
 type frames struct {
@@ -74,25 +79,50 @@ func (c *compiler) choose(items value) value {
 	if c.loops > 0 || slices.ContainsFunc(c.open, func(l *label) bool { return len(l.edges) > 0 }) {
 		return c.item(items, c.save(n))
 	}
-	counter := c.Var(prog.Range{Hi: max(c.Range(n).Hi, 1)})
-	c.Set(counter, c.Const(0))
-	done := c.openChoice(nil)
-	i := c.Copy(counter)
-	c.escapeIf(c.Do(prog.AtMost, n, i), done)
-	c.Set(counter, c.With(prog.Add, i, 1))
+	i := c.openItems(n)
 	c.expectFrames()
 	return c.item(items, i)
+}
+
+// openItems opens a loop over the numbers below n.
+func (c *compiler) openItems(n prog.Reg) (i prog.Reg) {
+	items := c.Range(n)
+	if items.Hi < fewestSifted || items.Hi > 62 || 2*items.Lo < items.Hi {
+		counter := c.Var(prog.Range{Hi: max(items.Hi, 1)})
+		c.Set(counter, c.Const(0))
+		done := c.openChoice(nil).done
+		i = c.Copy(counter)
+		c.escapeIf(c.Do(prog.AtMost, n, i), done)
+		c.Set(counter, c.With(prog.Add, i, 1))
+		return i
+	}
+	left := c.Var(prog.Any)
+	c.Set(left, c.With(prog.Sub, c.Do(prog.Shl, c.Const(1), n), 1))
+	ch := c.openChoice(nil)
+	i = c.takeLowest(left, ch.done)
+	c.Narrow(i, prog.Range{Hi: items.Hi - 1})
+	ch.left, ch.items, ch.item = left, items, c.Copy(i) // whose range is never forgotten
+	ch.body = c.Len()
+	return ch.item
+}
+
+// takeLowest clears the lowest bit of a variable and returns its place, or leaves if there is none.
+func (c *compiler) takeLowest(left prog.Reg, empty prog.Label) prog.Reg {
+	bits := c.Copy(left)
+	c.JumpIf(c.With(prog.Equal, bits, 0), empty)
+	place := c.Do(prog.Lowest, bits, 0)
+	c.Set(left, c.Do(prog.And, bits, c.With(prog.Sub, bits, 1)))
+	return place
 }
 
 // A try burns this much, so that the interpreter is asked before a move can have too many.
 const tryFuel = mostFuel/script.MostTries + 1
 
-// openChoice returns where to go when it has no more tries.
-func (c *compiler) openChoice(saved *frames) (done prog.Label) {
-	ch := choice{done: c.reject, next: c.Label(prog.Reject), trail: c.Copy(c.trail), top: c.Copy(c.top), position: c.Len(), frames: saved}
+func (c *compiler) openChoice(saved *frames) *choice {
+	ch := &choice{done: c.reject, next: c.Label(prog.Reject), before: c.Later(), trail: c.Copy(c.trail), top: c.Copy(c.top), position: c.Len(), frames: saved}
 	ch.start = c.Loop()
 	c.choices, c.reject = append(c.choices, ch), ch.next
-	return ch.done
+	return ch
 }
 
 // expectFrames opens a loop over frames, if an earlier pass has found that one is needed next.

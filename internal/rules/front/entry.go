@@ -23,7 +23,7 @@ const (
 )
 
 // regions are where the parts of memory begin.
-type regions struct{ keys, moves, state, arena, trail, records, data int64 }
+type regions struct{ keys, moves, sifting, state, arena, trail, records, data int64 }
 
 // A unit is the code for one function, or for all the moves that share one.
 type unit struct {
@@ -37,7 +37,7 @@ type invocation struct {
 	members      []*script.Call
 	inMove       bool
 	bail, reject prog.Label
-	choices      []choice
+	choices      []*choice
 	chosen       []int64 // for each slot that stands for a choice, its most items
 	paid         *cell   // whether pay has been called, and with how much
 	iterated     []*class
@@ -45,6 +45,7 @@ type invocation struct {
 	stretches    []*stretch
 	last         syntax.Stmt
 	isLast       bool
+	returned     int // the position at which the rule's own code ends
 
 	trailed, allocated bool
 }
@@ -59,7 +60,8 @@ func (c *compiler) layOut(records int64) {
 	r := &c.regions
 	r.keys = prog.FirstFree
 	r.moves = r.keys + 8*prog.MostKeys*int64(c.Layout.Width)
-	r.state = r.moves + 8*c.moveWords()
+	r.sifting = r.moves + 8*c.moveWords()
+	r.state = r.sifting + 8
 	r.arena = r.state + stateBytes*prog.Bit(c.needsMemory)
 	r.trail = r.arena + arenaBytes*(prog.Bit(c.needsMemory)+c.arenas)
 	r.records = r.trail + trailEntries*trailBytes*prog.Bit(c.needsMemory)
@@ -129,7 +131,8 @@ func (c *compiler) readState() {
 // A target is what the calls on one state share.
 type target struct {
 	from, top prog.Reg
-	left      prog.Reg   // the moves of the word in hand that are still to be tried, if they are rolled
+	left      prog.Reg // the moves of the word in hand that are still to be tried, if they are rolled
+	sieve     *prog.Sieve
 	start     int        // the position of the first call
 	full      prog.Label // where to go if there is no room for a record
 }
@@ -167,7 +170,7 @@ func (c *compiler) scalarCall(at target, members []*script.Call, number prog.Reg
 	c.expectFrames()
 	c.try(func() {
 		result := c.invoke(args())
-		switch c.role {
+		switch c.returned = c.Len(); c.role {
 		case eval.Moves:
 			key, same := c.pack(), c.Const(1)
 			for word := range key {
@@ -187,6 +190,7 @@ func (c *compiler) scalarCall(at target, members []*script.Call, number prog.Reg
 	})
 	c.closeChoices(known)
 	c.forget(known)
+	c.siftChoices()
 	c.Mark(rejected)
 	c.Jump(after)
 	c.Mark(c.bail)

@@ -222,7 +222,9 @@ func (c *compiler) loadItem(l list, i prog.Reg) value {
 	for at, r := range k.item.ranges(nil) {
 		word, fixed := c.fixedItem(l, i, 8*int64(at))
 		if !fixed {
-			word = c.load(c.wordAt(k, address, 8*int64(at)), r)
+			from := c.wordAt(k, address, 8*int64(at))
+			from.isItem = true
+			word = c.load(from, r)
 		}
 		if c.keepsRanges(k) {
 			return c.integer(word)

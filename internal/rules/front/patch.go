@@ -142,6 +142,7 @@ func (c *compiler) blank(l list, i prog.Reg) {
 	entries, address := c.entriesLike(word{class: l.class}), c.addressOfItem(l, i)
 	for offset := int64(0); len(entries) > 0 && offset < l.class.root().stride(); offset += 8 {
 		w := c.wordAt(l.class, address, offset)
+		w.isBlank = true
 		c.overwrite(w, c.byAddress(entries, w.address, leastOf))
 	}
 }

@@ -38,12 +38,16 @@ func (c *compiler) rollMoves(at target) bool {
 	if c.role != eval.Moves || 2*len(groups) > len(c.Moves) {
 		return false
 	}
+	var all []prog.Reg
 	for word := range c.moveWords() {
-		c.Store(0, c.regions.moves+8*word, c.Const(1<<min(int64(len(c.Moves))-64*word, 64)-1))
+		all = append(all, c.Const(1<<min(int64(len(c.Moves))-64*word, 64)-1))
 	}
-	next := c.Var(prog.Range{Hi: c.moveWords()})
-	at.left = c.Var(prog.Any)
+	c.storeMoves(all)
+	before, out := c.Later(), c.Copy(c.out)
+	next, tries := c.Var(prog.Range{Hi: c.moveWords()}), c.Var(addresses)
+	at.left, at.sieve = c.Var(prog.Any), c.NewSieve()
 	c.Set(next, c.Const(0))
+	c.Set(tries, c.Const(0))
 	c.spin(func(done prog.Label) {
 		word := c.Copy(next)
 		c.escapeIf(c.With(prog.Equal, word, c.moveWords()), done)
@@ -51,10 +55,8 @@ func (c *compiler) rollMoves(at target) bool {
 		c.Set(at.left, c.Load(c.With(prog.Shl, word, 3), c.regions.moves, prog.Any))
 		first := c.With(prog.Shl, word, 6)
 		c.spin(func(empty prog.Label) {
-			left, again := c.Copy(at.left), c.Label(prog.Plain)
-			c.JumpIf(c.With(prog.Equal, left, 0), empty)
-			c.Set(at.left, c.Do(prog.And, left, c.With(prog.Sub, left, 1)))
-			move := c.Do(prog.Add, first, c.Do(prog.Lowest, left, 0))
+			move, again := c.Do(prog.Add, first, c.takeLowest(at.left, empty)), c.Label(prog.Plain)
+			c.Set(tries, c.With(prog.Add, c.Copy(tries), 1))
 			c.Narrow(move, prog.Range{Hi: int64(len(c.Moves) - 1)})
 			group := c.Lookup(c.pools.Of(groupOf), move)
 			for g, numbers := range groups {
@@ -69,7 +71,14 @@ func (c *compiler) rollMoves(at target) bool {
 			c.Mark(again)
 		})
 	})
+	c.siftMoves(at.sieve, before, all, c.Do(prog.Sub, c.With(prog.Mul, c.Copy(tries), c.recordBytes()), c.Do(prog.Sub, c.Copy(c.out), out)))
 	return true
+}
+
+func (c *compiler) storeMoves(words []prog.Reg) {
+	for i, word := range words {
+		c.Store(0, c.regions.moves+8*int64(i), word)
+	}
 }
 
 func (c *compiler) rolledCall(at target, numbers []int64, move prog.Reg) {
@@ -93,10 +102,10 @@ func (c *compiler) rolledCall(at target, numbers []int64, move prog.Reg) {
 		c.share(unshared)
 		return
 	}
-	for _, r := range c.Depend(prog.Moves{
-		From: from, Number: move, Numbers: numbers, Reject: c.reject, Bail: c.bail,
-		Top: c.top, Ignored: c.books(), Regions: c.regionsToShare(),
-	}) {
+	moves := c.tries(from, move, numbers, c.reject)
+	at.sieve.Follow(moves, max(c.returned, from))
+	moves.Regions = c.regionsToShare()
+	for _, r := range c.Depend(moves) {
 		c.On(r.Edge, func() { c.drop(at, r, numbers, move) })
 	}
 	c.share(func(s *stretch) *skip { return c.amongMoves(s, at, numbers, move) })

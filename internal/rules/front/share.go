@@ -29,7 +29,7 @@ type stretch struct {
 
 // sharable compiles code, and notes where it is.
 func (c *compiler) sharable(compile func()) {
-	if c.flat || c.isSymbolic() || !c.inMove || c.loops > 0 || slices.ContainsFunc(c.choices, choice.saves) || c.frame.inPrelude {
+	if c.flat || c.isSymbolic() || !c.inMove || c.loops > 0 || slices.ContainsFunc(c.choices, (*choice).saves) || c.frame.inPrelude {
 		compile()
 		return
 	}

@@ -18,6 +18,8 @@ type word struct {
 	class    *class
 	address  prog.Reg
 	isLength bool
+	// A blank is past its list's end, where no item is read until it has been written again.
+	isBlank, isItem bool
 }
 
 func (w word) mayBe(other word) bool {
@@ -28,7 +30,7 @@ func (c *compiler) wordAt(k *class, address prog.Reg, offset int64) word {
 	return word{class: k, address: c.With(prog.Add, address, offset)}
 }
 
-func lengthOf(l list) word { return word{l.class, l.address, true} }
+func lengthOf(l list) word { return word{class: l.class, address: l.address, isLength: true} }
 
 // A write's cell holds the new word, on the paths that make it.
 type write struct {
@@ -52,7 +54,7 @@ func (c *compiler) written(w write) (present prog.Reg, to integer) {
 func (c *compiler) writesTo(some word) []write {
 	return slices.DeleteFunc(slices.Clone(c.writes), func(w write) bool {
 		present, _ := c.written(w)
-		return present == 0 || !w.mayBe(some)
+		return present == 0 || !w.mayBe(some) || w.isBlank && some.isItem
 	})
 }
 
@@ -144,7 +146,7 @@ func (c *compiler) defers(to word, value prog.Reg) bool {
 	}
 	if earlier := c.writesTo(to); len(earlier) > 0 {
 		last := earlier[len(earlier)-1]
-		if present, _ := c.written(last); last.address == to.address && c.Range(present).Lo == 1 {
+		if present, _ := c.written(last); last.address == to.address && (to.isBlank || !last.isBlank) && c.Range(present).Lo == 1 {
 			c.set(last.cell, c.integer(value))
 			return true
 		}

@@ -231,7 +231,7 @@ func (e expression) apply(valuesOf func(Reg) []int64) []int64 {
 	for i, a := range values {
 		switch {
 		case e.op == Lookup:
-			values[i] = e.table.Values[min(max(a, 0), int64(len(e.table.Values)-1))]
+			values[i] = e.table.near(a)
 		case bs[i] != 0 || e.op < Div || e.op > Quo:
 			values[i] = Apply(e.op, a, bs[i], cs[i])
 		}

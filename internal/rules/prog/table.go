@@ -31,13 +31,16 @@ func (ts *Tables) Of(values []int64) *Table {
 	return t
 }
 
+// near returns the entry that is nearest to an index.
+func (t *Table) near(i int64) int64 { return t.Values[min(max(i, 0), int64(len(t.Values)-1))] }
+
 // after returns the table that looks in first and then in t.
 func (ts *Tables) after(t, first *Table) *Table {
 	both := ts.composed[[2]*Table{t, first}]
 	if both == nil {
 		values := make([]int64, len(first.Values))
 		for i, at := range first.Values {
-			values[i] = t.Values[min(max(at, 0), int64(len(t.Values)-1))]
+			values[i] = t.near(at)
 		}
 		both = ts.Of(values)
 		ts.composed[[2]*Table{t, first}] = both
