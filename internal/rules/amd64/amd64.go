@@ -1,7 +1,7 @@
 // Package amd64 turns compiled rules into x86-64 machine code, in well under a microsecond an instruction.
 //
 //	lower     picks the processor's operations, and folds comparisons and addresses into their users
-//	tidy      drops copies and dead code, moves the paths that bail out of line, and threads jumps
+//	tidy      drops copies and dead code, moves the paths that bail out of line, threads jumps, and sinks values to their uses
 //	allocate  gives each value one register, or one slot, for its whole life
 //	emit      writes the bytes
 //

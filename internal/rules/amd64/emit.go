@@ -2,6 +2,7 @@ package amd64
 
 import (
 	"encoding/binary"
+	"slices"
 
 	"github.com/fewest/fewest/internal/rules/prog"
 )
@@ -12,6 +13,10 @@ type emitter struct {
 	registers []register
 	slotOf    []int32 // counted from 1
 	slots     []int64
+
+	// A load that the next instruction makes itself.
+	folded   value
+	foldedAt place
 }
 
 var digits = [...]register{
@@ -32,6 +37,8 @@ func (f *function) emit(a allocation) (code []byte, slots []int64) {
 		switch in := &f.code[i]; {
 		case in.op == prog.Mark:
 			marks[in.imm] = len(e.out)
+		case in.op == prog.Load && e.canFold(in, &f.code[i+1]):
+			e.folded, e.foldedAt, e.registers[in.dst] = in.dst, e.address(in), none
 		case in.op == prog.Jump && i+1 < len(f.code) && f.code[i+1].op == prog.Mark && f.code[i+1].imm == in.imm:
 		case in.op == prog.Jump:
 			e.bytes(xJump, 0, 0, 0, 0)
@@ -50,10 +57,18 @@ func (f *function) emit(a allocation) (code []byte, slots []int64) {
 	return e.out, e.slots
 }
 
+// canFold reports whether a load is only for the next instruction, which leaves its address alone.
+func (e *emitter) canFold(load, next *instr) bool {
+	return load.isBrief && next.op != prog.Load && slices.Contains([]value{next.a, next.b, next.x, next.y}, load.dst) &&
+		(load.a == 0 || e.registers[load.a] != none && e.registers[load.a] != e.registers[next.dst])
+}
+
 // place returns where a value is. A constant has a slot too, once some instruction cannot hold it.
 func (e *emitter) place(v value) place {
 	if e.registers[v] != none {
 		return direct(e.registers[v])
+	} else if v == e.folded && v != 0 {
+		return e.foldedAt
 	}
 	if e.slotOf[v] == 0 {
 		e.slots = append(e.slots, e.values[v].n)
@@ -108,9 +123,15 @@ func (e *emitter) instruction(in *instr) {
 	case prog.Load:
 		e.op(xLoad, r, e.address(in))
 	case prog.Add, prog.Sub, prog.Mul, prog.And, prog.Or, prog.Xor:
+		if n, small := e.small(in.b); small && in.dst == in.a && in.op != prog.Mul && in.scale == 0 {
+			e.arithmetic(digits[in.op], e.place(in.a), n)
+			return
+		}
 		r = e.binary(in)
 	case prog.Shl, prog.Shr, opShift:
 		e.shift(in, r)
+	case opRotate:
+		e.rotate(r, e.place(in.a), byte(e.values[in.b].n))
 	case prog.Ones:
 		e.op(xOnes, r, e.place(in.a))
 	case prog.Lowest:

@@ -80,6 +80,13 @@ func (a *assembler) shiftBy(digit, r register, p place, count register) {
 	a.operands(r, p)
 }
 
+// rotate writes RORX.
+func (a *assembler) rotate(r register, p place, by byte) {
+	a.bytes(0xc4, ^highBits(r, p)<<5|3, 0xfb, 0xf0)
+	a.operands(r, p)
+	a.bytes(by)
+}
+
 // arithmetic writes one of the eight operations that share their forms, with a constant.
 func (a *assembler) arithmetic(digit register, p place, n int32) {
 	if n == int32(int8(n)) {

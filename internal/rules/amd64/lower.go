@@ -15,6 +15,7 @@ const (
 	opSet              // 1 if the test holds, else 0
 	opHigh             // the high word of the unsigned product
 	opShift            // Shr, of an unsigned number
+	opRotate           // right, by a constant
 	opTruncate         // Div, but towards 0
 	opReturn
 )
@@ -26,6 +27,7 @@ type instr struct {
 	op        prog.Op
 	scale     uint8
 	cold      bool
+	isBrief   bool  // nothing else sets its result, and one later operand reads it
 	dst, a, b value // 0 for none
 	test
 	imm    int32
@@ -96,10 +98,8 @@ func lower(from *prog.Func) *function {
 			l.mark(int(in.Imm), from.Labels[in.Imm] == prog.Bail)
 		case prog.Jump:
 			l.add(instr{op: prog.Jump, imm: int32(in.Imm)})
-		case prog.JumpIf:
-			l.add(instr{op: prog.JumpIf, imm: int32(in.Imm), test: l.truth(in.A)})
-		case prog.JumpUnless:
-			l.add(instr{op: prog.JumpIf, imm: int32(in.Imm), test: l.truth(in.A).not()})
+		case prog.JumpIf, prog.JumpUnless:
+			l.jump(in.A, in.Op == prog.JumpIf, int32(in.Imm))
 		case prog.Load, prog.Store:
 			l.add(l.addressed(instr{op: in.Op, dst: in.Dst, a: in.A, b: in.B, imm: int32(in.Imm)}))
 		case prog.Lookup:
@@ -208,6 +208,30 @@ func (l *lowering) truth(v value) test {
 	return test{byComparing, unequal, v, 0}
 }
 
+// jump goes to a label if a value's truth is as wanted. Where either of two comparisons decides that, each has a jump of its own.
+func (l *lowering) jump(v value, wanted bool, label int32) {
+	switch in := l.source(v); {
+	case in.op == prog.Xor && l.values[in.b] == (facts{true, 1}) && l.isComparisons(in.a):
+		l.jump(in.a, !wanted, label)
+	case in.op == prog.Or && wanted && l.isComparisons(v), in.op == prog.And && !wanted && l.isComparisons(v):
+		l.jump(in.a, wanted, label)
+		l.jump(in.b, wanted, label)
+	case wanted:
+		l.add(instr{op: prog.JumpIf, imm: label, test: l.truth(v)})
+	default:
+		l.add(instr{op: prog.JumpIf, imm: label, test: l.truth(v).not()})
+	}
+}
+
+// isComparisons reports whether a value is one, or is a chain of them joined by And and Or.
+func (l *lowering) isComparisons(v value) bool {
+	in := l.source(v)
+	for (in.op == prog.And || in.op == prog.Or) && l.source(in.b).op == opSet {
+		in = l.source(in.a)
+	}
+	return in.op == opSet
+}
+
 // comparisons has the condition for each, and that for its operands the other way about.
 var comparisons = [...][2]condition{
 	prog.Equal: {equal, equal}, prog.Unequal: {unequal, unequal}, prog.Less: {less, greater},
@@ -246,6 +270,15 @@ func (l *lowering) compute(op prog.Op, a, b, c value) instr {
 			return instr{op: prog.Shl, a: a, b: l.constant(int64(bits.TrailingZeros64(uint64(n))))}
 		} else if n == 3 || n == 5 || n == 9 {
 			return instr{op: prog.Add, a: a, b: a, scale: uint8(bits.TrailingZeros64(uint64(n - 1)))}
+		}
+	case prog.Shl, prog.Shr:
+		if count := l.source(b); count.op == prog.And && l.values[count.b] == (facts{true, 63}) {
+			b = count.a // the processor takes no more of it
+		}
+	case prog.And:
+		// A rotation, unlike a shift, leaves its operand as it was.
+		if field, by := l.source(a), l.values[l.source(a).b]; field.op == prog.Shr && by.constant && by.n > 0 && by.n < 64 && n > 1 && n>>(64-by.n) == 0 {
+			a = l.define(instr{op: opRotate, a: field.a, b: field.b})
 		}
 	case prog.Add:
 		if of, shift := l.scaled(b); shift > 0 {

@@ -11,6 +11,7 @@ func (f *function) tidy() {
 	f.prune()
 	f.moveColdCode()
 	f.threadJumps()
+	f.sink()
 }
 
 // propagateCopies reads the original in place of each copy that is always the same as it.
@@ -61,6 +62,52 @@ func (f *function) prune() {
 		next = in
 	}
 	f.code = slices.DeleteFunc(f.code, func(in instr) bool { return in.op == opNone })
+}
+
+// sink moves what has one operand and one use down to that use. It then needs a register only briefly, and a jump may pass it by.
+func (f *function) sink() {
+	type census struct{ sets, setAt, uses, usedAt int32 }
+	all := make([]census, len(f.values))
+	marks, stores := make([]int32, len(f.code)+1), make([]int32, len(f.code)+1) // how many come before
+	for i := range f.code {
+		in := &f.code[i]
+		marks[i+1], stores[i+1] = marks[i]+int32(prog.Bit(in.op == prog.Mark)), stores[i]+int32(prog.Bit(in.op == prog.Store))
+		all[in.dst].sets, all[in.dst].setAt = all[in.dst].sets+1, int32(i)
+		for _, v := range in.operands() {
+			all[*v].uses, all[*v].usedAt = all[*v].uses+1, int32(i)
+		}
+	}
+	lands := make([]int32, len(f.code))
+	for i := int32(len(f.code)) - 1; i >= 0; i-- {
+		in, result, operands := &f.code[i], all[f.code[i].dst], 0
+		for _, v := range in.operands() {
+			if !f.values[*v].constant {
+				operands += 1 + int(prog.Bit(all[*v].sets > 1 || all[*v].setAt >= i))
+			}
+		}
+		in.isBrief = in.dst != 0 && result.sets == 1 && result.uses == 1 && result.usedAt > i
+		if lands[i] = i; in.isBrief && operands <= 1 {
+			if to := lands[result.usedAt]; marks[to] == marks[i] && (in.op != prog.Load || stores[to] == stores[i]) {
+				lands[i] = to
+			}
+		}
+	}
+	code := make([]instr, 0, len(f.code))
+	var add func(at int32)
+	add = func(at int32) {
+		for _, v := range f.code[at].operands() {
+			if set := all[*v].setAt; !f.values[*v].constant && lands[set] != set {
+				add(set)
+			}
+		}
+		code = append(code, f.code[at])
+	}
+	for i, to := range lands {
+		if to == int32(i) {
+			add(to)
+		}
+	}
+	f.code = code
 }
 
 // threadJumps sends a jump that lands on another straight on, and turns a test that only skips a jump about.

@@ -41,7 +41,10 @@ func (c *compiler) field(name string) int {
 func (c *compiler) place(sequence, index value) prog.Reg {
 	given, n := c.whole(index), c.length(sequence)
 	i := given
-	if c.Range(i).Lo < 0 {
+	if _, isConstant := sequence.(constant); isConstant && c.Range(i).Lo < 0 { // its table has the negative places too
+		c.failIf(c.Not(c.Do(prog.And, c.Do(prog.AtMost, c.Do(prog.Sub, 0, n), i), c.Do(prog.Less, i, n))))
+		return i
+	} else if c.Range(i).Lo < 0 {
 		i = c.Do(prog.Add, i, c.Select(c.With(prog.Less, i, 0), n, c.Const(0)))
 	}
 	c.failIf(c.Not(c.Do(prog.Below, i, n)))

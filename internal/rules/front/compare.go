@@ -202,7 +202,9 @@ func (c *compiler) contains(container, x value) prog.Reg {
 	case bitSet:
 		return c.has(in, x)
 	case span:
-		if isInteger && in.step == 1 {
+		if isInteger && in.step == 1 && c.use(in.start) == 0 && in.stop.Lo >= 0 {
+			return c.Do(prog.Below, c.use(n), c.use(in.stop))
+		} else if isInteger && in.step == 1 {
 			return c.Do(prog.And, c.Do(prog.AtMost, c.use(in.start), c.use(n)), c.Do(prog.Less, c.use(n), c.use(in.stop)))
 		}
 	case constant:

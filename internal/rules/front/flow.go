@@ -46,6 +46,7 @@ type label struct {
 type edge struct {
 	code      *[]prog.Instr
 	condition prog.Reg
+	era       prog.Era
 	changed   []*cell
 	values    map[*cell]value
 	result    value
@@ -84,7 +85,7 @@ func (c *compiler) addEdge(condition prog.Reg, to *label, result value) {
 	if len(to.edges) == 0 {
 		to.known = c.Known()
 	}
-	e := &edge{code: c.JumpIf(condition, to.id), condition: condition, cells: c.cells, values: map[*cell]value{}}
+	e := &edge{code: c.JumpIf(condition, to.id), condition: condition, era: c.Era(), cells: c.cells, values: map[*cell]value{}}
 	before := c.Known()
 	c.Assume(condition)
 	c.spend((len(c.log) - to.since) / changesToANode)
@@ -155,6 +156,9 @@ func (c *compiler) block(body func(end *label) value) (result value) {
 	c.forget(end.known)
 	c.rewind(end.since)
 	c.Mark(end.id)
+	if era := end.edges[0].era; !slices.ContainsFunc(end.edges, func(e *edge) bool { return e.era != era }) {
+		defer c.Continue(era)
+	}
 	if only := end.edges[0]; len(end.edges) == 1 {
 		for _, changed := range only.changed {
 			c.set(changed, only.values[changed])

@@ -174,7 +174,7 @@ func (c *compiler) item(v value, i prog.Reg) value {
 			// The index may be past the end of the shorter ones, but not where it is used.
 			if n := starlark.Len(x[0]); n > 0 {
 				at, _ := starlark.AsInt32(x[1])
-				return c.folder.Index(x[0], starlark.MakeInt(min(max(at, 0), n-1)))
+				return c.folder.Index(x[0], starlark.MakeInt(min(max(at, -n), n-1)))
 			}
 			return nil, errNo
 		}, tuple{v, c.roundedOut(i, v)})

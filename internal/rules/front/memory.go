@@ -191,7 +191,7 @@ const (
 func (k *class) isFixed() bool { return !k.resized && k.length.Lo >= k.length.Hi }
 func (k *class) stride() int64 { return 8 * int64(len(k.item.ranges(nil))) }
 
-// allocate returns the address of so many fresh bytes.
+// allocate returns the address of so many fresh bytes. Outside loops that is fixed, since what an earlier try put there is gone.
 func (c *compiler) allocate(bytes prog.Reg) prog.Reg {
 	if c.flat {
 		panic(abandon("it has a list or a set that must be kept in memory"))
@@ -199,7 +199,7 @@ func (c *compiler) allocate(bytes prog.Reg) prog.Reg {
 	if !c.needsMemory {
 		panic(restart(func() { c.needsMemory = true }))
 	}
-	if n, ok := c.Value(bytes); ok && c.unpacking && c.loops == 0 && c.stateEnd+n <= c.regions.arena {
+	if n, ok := c.Value(bytes); ok && c.loops == 0 && c.stateEnd+n <= c.regions.arena {
 		c.stateEnd += n
 		return c.Const(c.stateEnd - n)
 	}

@@ -17,8 +17,12 @@ type Builder struct {
 	labels  []Kind
 	tables  *Tables
 	written int
-	era     Reg // counts the points at which memory may have changed
+	era     Era
+	eras    Era // so far
 }
+
+// An Era is a stretch of a path along which memory does not change.
+type Era = Reg
 
 type register struct {
 	Range
@@ -42,7 +46,7 @@ type lesson struct {
 
 // NewBuilder returns a builder with no code.
 func NewBuilder(tables *Tables) *Builder {
-	b := &Builder{code: new([]Instr), consts: map[int64]Reg{}, known: map[expression]Reg{}, sums: map[Reg][]Reg{}, tables: tables, era: 1}
+	b := &Builder{code: new([]Instr), consts: map[int64]Reg{}, known: map[expression]Reg{}, sums: map[Reg][]Reg{}, tables: tables, era: 1, eras: 1}
 	b.Const(0)
 	return b
 }
@@ -53,7 +57,7 @@ func (b *Builder) Renew() *Builder {
 	clear(b.known)
 	clear(b.sums)
 	b.Truncate(0)
-	fresh := &Builder{code: b.code, regs: b.regs[:0], consts: b.consts, known: b.known, sums: b.sums, learnt: b.learnt[:0], tables: b.tables, era: 1}
+	fresh := &Builder{code: b.code, regs: b.regs[:0], consts: b.consts, known: b.known, sums: b.sums, learnt: b.learnt[:0], tables: b.tables, era: 1, eras: 1}
 	fresh.Const(0)
 	return fresh
 }
@@ -94,10 +98,18 @@ func (b *Builder) Settled(r Reg) Reg {
 // Write adds an instruction as it is.
 func (b *Builder) Write(in Instr) {
 	*b.code, b.written = append(*b.code, in), b.written+1
-	if in.Op == Store || in.Op == Mark || in.Op == Loop {
-		b.era++
+	if in.Op == Store || in.Op == Save || in.Op == Mark || in.Op == Loop {
+		b.newEra()
 	}
 }
+
+func (b *Builder) newEra() { b.eras++; b.era = b.eras }
+
+// Era returns the one that has been reached.
+func (b *Builder) Era() Era { return b.era }
+
+// Continue goes on in an era, at a label that is only reached in it.
+func (b *Builder) Continue(e Era) { b.era = e }
 
 func (b *Builder) define(in Instr) Reg {
 	in.Dst = b.Var(in.Range)
@@ -251,8 +263,9 @@ func (b *Builder) Later() *[]Instr {
 
 // On has write add its code to an edge.
 func (b *Builder) On(edge *[]Instr, write func()) {
-	defer func(code *[]Instr, known int) { b.code = code; b.Forget(known) }(b.code, b.Known())
-	b.code, b.era = edge, b.era+1
+	defer func(code *[]Instr, known int) { b.code = code; b.Forget(known); b.newEra() }(b.code, b.Known())
+	b.code = edge
+	b.newEra()
 	write()
 }
 

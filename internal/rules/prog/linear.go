@@ -75,6 +75,8 @@ func (l *liner) add(code []Instr) {
 		case in.Op == Loop || in.Op == EndLoop:
 			l.Code = append(l.Code, in)
 		case !l.reached:
+		case in.Op == Store:
+			l.store(in)
 		case in.Edge == nil:
 			l.Code = append(l.Code, in)
 		case in.Op == Jump || len(*in.Edge) == 0:
@@ -88,6 +90,20 @@ func (l *liner) add(code []Instr) {
 			l.mark(past)
 		}
 	}
+}
+
+// store drops an earlier one to the same word, if nothing can have seen that.
+func (l *liner) store(in Instr) {
+	const farthest = 16
+	for at := len(l.Code) - 1; at >= max(len(l.Code)-farthest, 0); at-- {
+		if earlier := l.Code[at]; earlier.Op == Store && earlier.A == in.A && earlier.Imm == in.Imm {
+			l.Code = slices.Delete(l.Code, at, at+1)
+			break
+		} else if earlier.Op == Load || earlier.Op > Store || earlier.Op != Store && earlier.Dst == in.A {
+			break
+		}
+	}
+	l.Code = append(l.Code, in)
 }
 
 // shortArm returns how far it is from a jump to a second one that ends at the same label, next. It
