@@ -11,8 +11,8 @@ import (
 var ErrGoexit = errors.New("a function called runtime.Goexit during the search")
 
 const (
-	// Waking a core takes about this long, so a crew's worker waits as long before it sleeps.
-	wakeTime = 100 * time.Microsecond
+	// Waking a core can take this long in a virtual machine, so a crew's worker waits as long before it sleeps.
+	wakeTime = 500 * time.Microsecond
 	// It looks so many times between readings of the clock.
 	looks = 1 << 11
 )
