@@ -147,7 +147,9 @@ func (j *job) stop() int64 {
 }
 
 func (j *job) result() bool {
-	<-j.over
+	if j.finished.Load() != j.parts { // or the channel may be a moment from closing, and a wait on it would give up the core
+		<-j.over
+	}
 	if caught := j.failure.Load(); caught != nil {
 		panic(*caught)
 	}
