@@ -44,7 +44,9 @@ type Analyst struct {
 	explain func(string) // may be nil
 
 	ended    map[stage]bool
-	raced    bool // the search has earned rivals
+	steps    int64 // that are left of this call's
+	raced    bool  // the search has earned rivals
+	gained   bool  // and has been offered one with no heuristic
 	samples  []uint64
 	task     *task.Task
 	tables   *pdb.Heuristic
@@ -71,9 +73,10 @@ func New(p *kernel.Problem, rules Rules, record *Record, explain func(string)) *
 	return &Analyst{problem: p, given: p, rules: rules, record: record, explain: explain, ended: map[stage]bool{}}
 }
 
-// run runs a stage unless it has ended before. The stage returns what it found, for people.
-func (a *Analyst) run(ctx context.Context, s stage, steps int64, do func(*task.Work) string) {
-	if a.ended[s] || steps == 0 {
+// run runs a stage unless it has ended before, with one part in so many of the steps that are left. The stage returns what it found, for people.
+func (a *Analyst) run(ctx context.Context, s stage, parts int64, do func(*task.Work) string) {
+	steps := a.steps / parts
+	if a.ended[s] || steps <= 0 {
 		return
 	}
 	began, found := time.Now(), ""
@@ -84,7 +87,9 @@ func (a *Analyst) run(ctx context.Context, s stage, steps int64, do func(*task.W
 			a.note(s, began, fmt.Sprintf("none, as the analysis has a fault with these rules (%v)", fault))
 		}
 	}()
-	err := halt.Catch(func() { found = do(&task.Work{Ctx: ctx, Left: steps}) })
+	work := &task.Work{Ctx: ctx, Left: steps}
+	err := halt.Catch(func() { found = do(work) })
+	a.steps -= steps - max(work.Left, 0)
 	if a.ended[s] = !errors.Is(err, task.ErrTooHard); err != nil {
 		found = "none, as " + err.Error()
 	}
@@ -99,21 +104,36 @@ func (a *Analyst) note(s stage, began time.Time, found string) {
 	}
 }
 
+const (
+	// Reverse moves or a symmetry save most of a search, so then the analysis may take several times its steps.
+	gainedSteps = 3
+	// Until then, patterns are sought only once there are steps for their first tables too.
+	firstTablesSteps = 1 << 22
+)
+
 // Rivals implements solve.Analyst.
 func (a *Analyst) Rivals(ctx context.Context, steps int64) iter.Seq[*kernel.Problem] {
 	return func(yield func(*kernel.Problem) bool) {
+		before := a.problem
 		a.raced = a.raced || steps > 0
 		if a.reverse(ctx, steps); a.task == nil {
 			return
 		}
-		if a.run(ctx, invariants, steps/2, a.findInvariant); a.why != "" {
+		a.run(ctx, symmetry, 2, a.findSymmetry)
+		if a.gained = a.gained || a.problem != before; a.gained {
+			a.steps = gainedSteps * steps
+		}
+		if a.run(ctx, invariants, 3, a.findInvariant); a.why != "" {
 			halt.With(control.ErrImpossible)
 		}
-		if a.run(ctx, symmetry, steps/2, a.findSymmetry); !yield(a.problem) {
+		if !yield(a.problem) {
 			return
 		}
-		if a.run(ctx, patterns, steps, a.findPatterns); a.tables != nil {
-			a.run(ctx, pruning, steps/2, a.findCommuting)
+		if !a.gained {
+			a.steps -= firstTablesSteps
+		}
+		if a.run(ctx, patterns, 1, a.findPatterns); a.tables != nil {
+			a.run(ctx, pruning, 1, a.findCommuting)
 			yield(a.guided())
 		}
 	}

@@ -44,8 +44,10 @@ func (a *Analyst) Reverse(ctx context.Context, steps int64) (*kernel.Problem, *k
 }
 
 func (a *Analyst) reverse(ctx context.Context, steps int64) {
-	if a.run(ctx, modelling, steps, a.findModel); a.task != nil {
-		a.run(ctx, reversing, steps, a.findReverse)
+	a.steps = steps
+	if a.run(ctx, modelling, 1, a.findModel); a.task != nil {
+		a.steps = max(a.steps, steps/2)
+		a.run(ctx, reversing, 1, a.findReverse)
 	}
 }
 

@@ -5,6 +5,7 @@ package solve
 // Effort is counted in states, not timed, so the same form wins on every run.
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"iter"
@@ -41,13 +42,15 @@ const (
 	// FirstMilestone is how many states a search must be about to reach before it is analysed.
 	FirstMilestone = 1 << 21
 	milestoneStep  = 4
-	// A search earns this many steps of analysis for each state, and one for every few moves that it tries.
-	// With the trials, that comes to less than a quarter of its time.
-	stepsPerState, movesPerStep = 2, 4
+	// A search earns a step of analysis for each state, half a step for each word of it, and one for so many moves that it tries.
+	// One in order of cost is slower, and earns several times that. With the trials, it comes to under a quarter of the time on two cores.
+	movesPerStep, costlyGain = 16, 3
 	// The first trials have one state for every so many of the milestone's. Later ones have half as large a share each time.
-	trialShare = 16
+	// Beside a breadth-first search of the rules as they stand, a heuristic's states are far dearer.
+	// So it has fewer, and need only pass the bound of the milestone before.
+	trialShare, dearTrialShare = 16, 128
 	// A promise of reversible moves is analysed at once, for this long. A strategy that needs them waits longer.
-	promiseSteps, strategySteps = 1 << 23, 1 << 30
+	promiseSteps, strategySteps = 3 << 20, 1 << 30
 )
 
 var errOvertaken = errors.New("another form of the problem does better")
@@ -59,11 +62,12 @@ type race struct {
 	limits control.Options
 	began  time.Time
 
-	// The form that is being searched, and the one that it was before any heuristic was derived.
-	leader, unguided *kernel.Problem
-	milestone        uint64
-	rounds           int           // how many rounds of trials there have been
-	spent            control.Stats // by the searches that are over
+	// The form that is being searched, the one that it was before any heuristic was derived, and the first.
+	leader, unguided, given *kernel.Problem
+	milestone               uint64
+	lastBound               int64         // that the leader had proved at the last milestone
+	rounds                  int           // how many rounds of trials there have been
+	spent                   control.Stats // by the searches that are over
 }
 
 // A searcher searches an attempt's problem.
@@ -88,7 +92,7 @@ func (q *query) race(a *attempt, search searcher) (stats control.Stats, err erro
 	if r.leader, err = r.firstForm(a.concrete); err != nil {
 		return r.spent, final{err}
 	}
-	r.unguided = r.leader
+	r.unguided, r.given = r.leader, r.leader
 	for err = errOvertaken; errors.Is(err, errOvertaken); {
 		a.take(q.ctx, r.leader.Without(q.opt.Without))
 		a.opt = r.options()
@@ -167,19 +171,22 @@ func (r *race) challenge(leader control.Stats) uint64 {
 		}
 		return r.milestone
 	}
-	best, bound, rounds := r.leader, leader.Bound, r.rounds
-	steps := int64(max(reached, FirstMilestone)*stepsPerState + leader.Expanded*uint64(min(r.leader.Fanout, 64))/movesPerStep)
-	for rival := range r.Rivals(r.ctx, steps) {
+	best, bound, earlier, rounds := r.leader, leader.Bound, r.lastBound, r.rounds
+	r.lastBound = bound
+	for rival := range r.Rivals(r.ctx, r.earned(max(reached, FirstMilestone), leader.Expanded)) {
 		if rival == r.leader || !r.suits(rival) {
 			continue
 		}
-		states := reached / trialShare >> rounds
+		states, toBeat := reached/trialShare>>rounds, bound
+		if best == r.given && !isCostly(best) && isGuided(rival) {
+			states, toBeat = min(states, reached/dearTrialShare), cmp.Or(earlier, bound)
+		}
 		if rival.Treelike { // IDA* counts only the states that it expands
 			states /= leader.Seen/(leader.Expanded+1) + 1
 		}
 		proved, err := r.trial(rival, states)
 		r.rounds = rounds + 1
-		if isOver := err == nil || errors.Is(err, control.ErrImpossible) || errors.Is(err, control.ErrMaxCost); isOver || proved > bound+handicap(best, rival, bound) {
+		if isOver := err == nil || errors.Is(err, control.ErrImpossible) || errors.Is(err, control.ErrMaxCost); isOver || proved > toBeat+handicap(best, rival, toBeat) {
 			if best, bound = rival, proved; isOver {
 				break
 			}
@@ -190,6 +197,18 @@ func (r *race) challenge(leader control.Stats) uint64 {
 	}
 	return r.milestone
 }
+
+// earned returns the steps of analysis that the leader has earned by so many states.
+func (r *race) earned(seen, expanded uint64) int64 {
+	steps := int64(seen + seen*uint64(min(r.leader.Width, 4))/2 + expanded*uint64(min(r.leader.Fanout, 64))/movesPerStep)
+	if isCostly(r.leader) {
+		steps *= costlyGain
+	}
+	return steps
+}
+
+// isCostly reports whether a problem is searched in order of cost.
+func isCostly(p *kernel.Problem) bool { return p.Weighted || p.Heuristic != nil }
 
 // handicap is how far a rival must be ahead. A search from both ends gains two moves for each one that a heuristic does.
 func handicap(best, rival *kernel.Problem, bound int64) int64 {

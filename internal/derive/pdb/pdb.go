@@ -24,6 +24,8 @@ const (
 	mostCost    = 1 << 36 // of a move, so that no sum of entries overflows
 	// The first tables have up to this many entries in all. A search earns more by the states that it expands.
 	firstEntries, entriesPerState = 1 << 17, 8
+	// An entry counts once more for each so many moves that lead from it, as a move that forgets much has many inverses.
+	movesPerEntry = 64
 	// Tables are replaced only by some that are this many times as large.
 	growth = 4
 	// With each, the search for variables that belong together may go on for this many steps, and some for each entry.
@@ -42,6 +44,7 @@ type Heuristic struct {
 	lookup  *Lookup[uint16]
 
 	plans  []plan // that are yet to be earned, the smallest first
+	dearer int    // how many more times an entry counts, by the last tables
 	sought int    // the plans of up to this many entries have been looked for on the disk
 }
 
@@ -76,7 +79,7 @@ func (h *Heuristic) IsDue(effort kernel.Effort) bool {
 
 // earned returns the last plan that so many states pay for, or -1.
 func (h *Heuristic) earned(states uint64) (last int) {
-	for last < len(h.plans) && (last == 0 && h.sums == nil || uint64(h.plans[last].entries) <= entriesPerState*states) {
+	for last < len(h.plans) && (last == 0 && h.sums == nil || uint64(h.plans[last].entries*(1+h.dearer)) <= entriesPerState*states) {
 		last++
 	}
 	return last - 1
@@ -99,10 +102,13 @@ func (h *Heuristic) Grow(ctx context.Context, effort kernel.Effort) bool {
 		task.Within(ctx, affinitySteps+int64(h.plans[last].entries)*4, h.chooser.findAffinities)
 		made = h.project(ctx, h.plan(h.plans[last].most))
 		all := slices.Concat(made...)
+		slices.SortStableFunc(all, func(a, b *table) int { return b.size - a.size })
+		if len(all) > 0 {
+			h.dearer = int(all[0].branching()) / movesPerEntry
+		}
 		if !mayBuild && slices.ContainsFunc(all, func(t *table) bool { return t.size >= leastCached && !cache.Has(t.name()) }) {
 			halt.With(task.ErrTooHard)
 		}
-		slices.SortStableFunc(all, func(a, b *table) int { return b.size - a.size })
 		halt.Share(effort.Workers, len(all), func(_, i int) bool {
 			all[i].obtain(ctx, effort.Memory)
 			return true

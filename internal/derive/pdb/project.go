@@ -112,6 +112,19 @@ func (j *projection) termsOf(back task.Operator, cost price) []uint64 {
 	return terms
 }
 
+// branching returns about how many moves lead from a state. One that is only ruled out counts a little.
+func (j *projection) branching() (moves float64) {
+	for _, terms := range j.moves {
+		share := 1.0
+		for i := range j.values {
+			own := terms[j.firsts[i]:j.firsts[i+1]]
+			share *= float64(len(slices.DeleteFunc(slices.Clone(own), func(term uint64) bool { return term == barred }))) / float64(len(own))
+		}
+		moves += share + 1.0/32
+	}
+	return moves
+}
+
 // rank returns that of a state of the view.
 func (j *projection) rank(state []uint8) (rank uint32) {
 	for i, v := range j.variables {
