@@ -30,18 +30,31 @@ type Audit[S any] struct {
 // and its findings hold even if Reversible, Prev or the estimate is false.
 //
 // A level with no solution is no error. After an error the audit has only
-// Stats, and Best if that was found first.
+// Stats, and Best if that was found first. MaxMoves stops it if play, or the best path, goes deeper.
 func (sp Space[S]) Audit(ctx context.Context, start S, goal Goal[S], opt *Options) (Audit[S], error) {
 	q, options, err := sp.strict().forStrategy(opt).askInMemory(ctx, start, goal, opt)
 	if err != nil {
 		return Audit[S]{}, err
+	}
+	// The limit on moves only stops an audit, whose findings are of states and not of the moves made so far.
+	maxMoves := q.opt.MaxMoves
+	if q.opt.MaxMoves = 0; maxMoves > 0 {
+		if within, err := sp.Solve(ctx, start, goal, opt); err != nil && !errors.Is(err, ErrImpossible) {
+			return Audit[S]{Stats: within.Stats}, err
+		}
+		q.note(metCost) // MaxCost is no mistake beside MaxMoves
 	}
 	par, err := solve.Par(ctx, q, options, q.Next == nil)
 	best, err := q.result(par, err)
 	if err != nil && !errors.Is(err, ErrImpossible) {
 		return Audit[S]{Stats: best.Stats}, err
 	}
-	found, err := solve.Audit(ctx, q, options, solve.AuditRequest{Par: &par})
+	if maxMoves > 0 {
+		if q.costLimit = "MaxMoves"; len(best.Moves) > maxMoves {
+			return Audit[S]{Stats: best.Stats}, &LimitError{Limit: "MaxMoves", Bound: best.Cost}
+		}
+	}
+	found, err := solve.Audit(ctx, q, options, solve.AuditRequest{Par: &par, MaxMoves: maxMoves})
 	found.Stats.Bound = best.Cost
 	audit := Audit[S]{Best: best, Stats: statsOf(found.Stats)}
 	if err := q.errorOf(found.Ending, err); err != nil {

@@ -26,7 +26,8 @@ type Table[S any] struct {
 // they can reach. It ignores Canon. For costs to a goal, give a Space the moves backwards.
 //
 // The table is never nil. After a limit it holds every state that costs less than Stats.Bound.
-// So for all within a radius, set MaxCost or MaxMoves: a [*LimitError] then only says that there is more.
+// So for all within a radius, set MaxCost or MaxMoves: a [*LimitError] then only says that there may be more.
+// Under MaxMoves its costs are those of the cheapest paths of so many moves or fewer.
 func (sp Space[S]) Distances(ctx context.Context, starts []S, opt *Options) (*Table[S], error) {
 	q, options, err := sp.strict().ask(ctx, starts, Goal[S]{}, opt)
 	if err = cmp.Or(q.inMemory(), err); err != nil {
@@ -36,6 +37,10 @@ func (sp Space[S]) Distances(ctx context.Context, starts []S, opt *Options) (*Ta
 	table := &Table[S]{Stats: statsOf(end.Stats), costs: costs}
 	if costs != nil {
 		table.codec = q.states.codec
+	}
+	if c, isCounted := table.codec.(counted[S]); isCounted {
+		table.keepCheapest(c)
+		return table, cmp.Or(q.errorOf(end, err), q.beyondMaxMoves())
 	}
 	if err = q.errorOf(end, err); err == nil && q.allFree() {
 		order := table.order()

@@ -33,9 +33,8 @@ func (e *LimitError) Error() string {
 }
 
 var (
-	errNoDir    = errors.New("fewest: Dir is for Solve, SolveAll and Sweep")
-	errMaxMoves = errors.New("fewest: with Moves alone, MaxMoves is for Solve, SolveAll and Sweep; if every move costs 1, give Next too")
-	errAllFree  = errors.New("fewest: these named moves have no Cost, so they are free and MaxCost does not limit them; use MaxMoves, or give each a Cost")
+	errNoDir   = errors.New("fewest: Dir is for Solve, SolveAll and Sweep")
+	errAllFree = errors.New("fewest: these named moves have no Cost, so they are free and MaxCost does not limit them; use MaxMoves, or give each a Cost")
 )
 
 // errorOf words how a question ended. It compares with ==, because the cause of a
@@ -44,6 +43,9 @@ var (
 //nolint:errorlint
 func (q *query[S]) errorOf(end solve.Ending, err error) error {
 	limit := func(field string) error { return &LimitError{Limit: field, Bound: end.Stats.Bound} }
+	if err == nil && end.Verdict != solve.Answered && q.ctx.Err() == nil {
+		err = q.checkTargets(end.Stats.Seen)
+	}
 	switch err = cmp.Or(err, end.Limit); err {
 	case nil:
 		// A folder does not record whether an earlier call met the limit.

@@ -63,6 +63,9 @@ func checkStates[S comparable](t *testing.T, state func(int) S, node func(S) int
 		var first []S
 		for _, workers := range []int{1, 3} {
 			opt, visits := &fewest.Options{Workers: workers}, make([]uint64, len(g.Out))
+			if seed%3 == 2 {
+				opt.Strategy = fewest.Bidirectional // which a small problem does not otherwise get
+			}
 			census, err := space.Sweep(t.Context(), []S{state(g.Start)}, func(depth int, batch []S) error {
 				visits[depth] += uint64(len(batch))
 				return nil
@@ -335,7 +338,7 @@ func TestNamesWithoutCostsGetTheFewestMoves(t *testing.T) {
 }
 
 func TestBadCostsAreErrors(t *testing.T) {
-	for want, cost := range map[string]int64{"negative": -1, "63 bits": math.MaxInt64} {
+	for want, cost := range map[string]int64{"negative": -1, "NaN": fewest.Unit(1).Cost(math.NaN()), "63 bits": math.MaxInt64} {
 		space := fewest.Space[int]{Moves: func(dst []fewest.Move[int], n int) []fewest.Move[int] {
 			return append(dst, fewest.Move[int]{To: n + 1, Cost: cost})
 		}}

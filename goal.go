@@ -17,6 +17,7 @@ type Goal[S any] struct {
 
 // To is the goal of reaching any one of states.
 // Where moves can be followed backwards, the search starts from both ends.
+// Without a Key, pointers are compared by address: a target that proves to be only a copy of a state is an error.
 func To[S any](states ...S) Goal[S] {
 	return Goal[S]{states: slices.Clone(states), listed: true}
 }

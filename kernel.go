@@ -20,8 +20,6 @@ const (
 	checkEvery = 64
 	// A batch that takes this long is worth sharing, where the engine itself cannot.
 	slowBatch = 200 * time.Microsecond
-	// So many states that may hold pointers are expanded twice, to see whether their successors are ever the same.
-	doubtedStates = 16
 )
 
 // A lister is the caller's functions for one direction. Next wins if both are given.
@@ -43,6 +41,11 @@ func (l lister[S]) list(s S) (moves []Move[S]) {
 		}
 	}
 	return moves
+}
+
+// leadsTo reports whether one of moves reaches a state for no more than a cost.
+func leadsTo[S any](moves []Move[S], to S, cost int64, same func(a, b S) bool) bool {
+	return slices.ContainsFunc(moves, func(move Move[S]) bool { return move.Cost <= cost && same(move.To, to) })
 }
 
 // An expander calls a lister, with scratch space for one goroutine.
@@ -91,31 +94,17 @@ func (s *keyed[S]) newKernel(along, against lister[S]) kernel.Kernel {
 	if s.Concurrent && !s.problem.Concurrent {
 		n = control.Cores(s.q.opt.Workers)
 	}
-	k := s.freeKernel()
-	k.keyed, k.expanders = s, append(k.expanders, make([]expander[S], n-len(k.expanders))...)
+	k := &closures[S]{keyed: s, expanders: make([]expander[S], n)}
 	for i := range k.expanders {
 		k.expanders[i].lister = along
 	}
 	if s.problem.Numbered && s.Key == nil && codec.ByAddress[S]() {
-		k.doubts = doubtedStates
+		k.doubts = codec.DoubtedStates
 	}
 	if _, packs := s.codec.(codec.Packed[S]); packs && s.Size > 0 && s.Canon == nil && against.given() {
 		return &rankedClosures[S]{closures: k, parents: expander[S]{lister: against}, same: s.equality()}
 	}
 	return k
-}
-
-// freeKernel returns the spare one, unless that is in use.
-func (s *keyed[S]) freeKernel() *closures[S] {
-	switch {
-	case s.spare == nil:
-	case s.spare.kernel == nil:
-		s.spare.kernel = new(closures[S])
-		return s.spare.kernel
-	case s.spare.kernel.keyed == nil:
-		return s.spare.kernel
-	}
-	return new(closures[S])
 }
 
 func (k *closures[S]) Next(dst, keys []uint64) []uint64 {
@@ -208,7 +197,7 @@ func (k *closures[S]) Edges(dst *kernel.Edges, keys []uint64) {
 			case move.Cost > 0:
 				met |= metCost
 			case move.Cost < 0:
-				halt.With(fmt.Errorf("fewest: the move between %v and %v has a negative cost, %d", s, move.To, move.Cost))
+				halt.With(fmt.Errorf("fewest: the move between %v and %v has %s", s, move.To, faultOf(move.Cost)))
 			case move.Name != "":
 				met |= metName
 			}

@@ -70,6 +70,9 @@ func TestKeysInEveryQuestion(t *testing.T) {
 		if len(g.Targets) == 1 {
 			goal = fewest.To(g.Targets)
 		}
+		if seed%4 == 3 {
+			opt.Strategy = fewest.BFS // by numbers, however small it is
+		}
 		result, err := space.Solve(t.Context(), start, goal, opt)
 		cost, legal := g.Replay(slices.Concat(result.Path...))
 		if want := int64(g.Fewest()); want < 0 && !errors.Is(err, fewest.ErrImpossible) || want >= 0 && (!legal || cost != want) {
@@ -87,8 +90,7 @@ func TestKeysInEveryQuestion(t *testing.T) {
 			t.Fatalf("seed %d: the shortest is %v, want a cost of %d", seed, paths, cost)
 		}
 		got, _ := space.Block(t.Context(), start, goal, nil)
-		same := func(n int) int { return n }
-		if want, _ := spaceOf(g, same, same).Block(t.Context(), g.Start, fewest.To(g.Targets...), nil); len(got.States) != len(want.States) {
+		if want, _ := spaceOf(g, itself, itself).Block(t.Context(), g.Start, fewest.To(g.Targets...), nil); len(got.States) != len(want.States) {
 			t.Fatalf("seed %d: blocked by %v, want %v", seed, got.States, want.States)
 		}
 		if err := space.Verify(t.Context(), start, goal, nil); err != nil {
@@ -139,6 +141,47 @@ func TestStatesThatNeedAKeySaySo(t *testing.T) {
 	for _, err := range []error{ofSlices, ofAny, ofPointers} {
 		if err == nil || !strings.Contains(err.Error(), "give the Space a Key") {
 			t.Errorf("got %v", err)
+		}
+	}
+}
+
+func TestATargetThatIsANewPointerSaysSo(t *testing.T) {
+	type node struct {
+		name string
+		out  []*node
+	}
+	type walker struct{ at any }
+	c := &node{name: "c"}
+	a := &node{"a", []*node{{"b", []*node{c}}}}
+	nodes := fewest.Space[*node]{Next: func(dst []*node, n *node) []*node { return append(dst, n.out...) }}
+	walks := fewest.Space[walker]{Next: func(dst []walker, w walker) []walker {
+		for _, n := range w.at.(*node).out {
+			dst = append(dst, walker{n})
+		}
+		return dst
+	}}
+	fresh := fewest.To(&node{name: "b"})
+	_, solving := nodes.Solve(t.Context(), a, fresh, nil)
+	_, counting := nodes.SolveAll(t.Context(), a, fresh, nil)
+	_, auditing := nodes.Audit(t.Context(), a, fresh, nil)
+	_, blocking := nodes.Block(t.Context(), a, fresh, nil)
+	_, ranking := nodes.Shortest(t.Context(), a, fresh, 2, nil)
+	_, nested := walks.Solve(t.Context(), walker{a}, fewest.To(walker{&node{name: "c"}}), nil)
+	for i, err := range []error{solving, counting, auditing, blocking, ranking, nested, nodes.Verify(t.Context(), a, fresh, nil)} {
+		if err == nil || errors.Is(err, fewest.ErrImpossible) || !strings.Contains(err.Error(), "give the Space a Key") {
+			t.Errorf("question %d: got %v", i, err)
+		}
+	}
+	if result, err := nodes.Solve(t.Context(), a, fewest.To(c), nil); err != nil || result.Path[2] != c {
+		t.Errorf("to a node of the graph: %v, %v", result.Path, err)
+	}
+	for name, ends := range map[string][2]*node{
+		"another name":     {a, {name: "d"}},
+		"moves of its own": {a, {"b", []*node{a}}},
+		"no names":         {{out: []*node{{}}}, {}},
+	} {
+		if _, err := nodes.Solve(t.Context(), ends[0], fewest.To(ends[1]), nil); !errors.Is(err, fewest.ErrImpossible) {
+			t.Errorf("%s: got %v", name, err)
 		}
 	}
 }

@@ -19,8 +19,8 @@ type Options struct {
 	MaxCost int64
 
 	// MaxMoves allows only solutions of this many moves or fewer, and is a radius for
-	// Sweep and Distances. With Moves alone it is for Solve, SolveAll and Sweep. They find
-	// the cheapest such solutions, and may store a state once for each number of moves.
+	// Sweep, Distances and Audit. With Moves alone a search finds the cheapest
+	// such paths, and may store a state once for each number of moves.
 	MaxMoves int
 
 	// MaxStates stops the search once it has seen more states than this.
@@ -79,6 +79,9 @@ type Stats struct {
 }
 
 func (opt *Options) forSolve() (solve.Options, error) {
+	if opt.MaxCost == notANumber {
+		return solve.Options{}, errors.New("fewest: MaxCost is " + faultOf(opt.MaxCost))
+	}
 	if opt.MaxCost < 0 || opt.MaxMoves < 0 || opt.MaxMemory < 0 || opt.Workers < 0 {
 		return solve.Options{}, errors.New("fewest: MaxCost, MaxMoves, MaxMemory and Workers cannot be negative")
 	}

@@ -27,7 +27,6 @@ type query[S any] struct {
 	costLimit string // the field that set that limit
 	layered   bool   // the search is breadth-first from one side, in memory
 	notes     atomic.Uint32
-	spare     *scratch[S] // for the first Numbered codec to take; may be nil
 
 	// The keys of the last attempt. Those of classes are the states' own unless Canon is in use.
 	states, classes *keyed[S]
@@ -59,13 +58,13 @@ type keyed[S any] struct {
 	q       *query[S]
 	codec   codec.Codec[S]
 	numbers *codec.Numbered[S] // the codec, if it is that one
-	spare   *scratch[S]        // which holds it
 	problem kernel.Problem
 }
 
 func (sp Space[S]) ask(ctx context.Context, starts []S, goal Goal[S], opt *Options) (*query[S], solve.Options, error) {
 	q := &query[S]{Space: sp, ctx: ctx, starts: starts, goal: goal, opt: *cmp.Or(opt, &Options{}), costLimit: "MaxCost"}
 	options, err := q.opt.forSolve()
+	options.Doubted, options.ForwardsFirst = sp.Reversible || sp.Prev != nil || sp.PrevMoves != nil, solve.SmallStates
 	// Most often a false backward move means a goal that Next refuses to enter. Forward moves decide.
 	if options.Forgiven = kernel.Reversible; goal.test == nil {
 		options.Forgiven |= kernel.Symmetric
@@ -89,13 +88,10 @@ func (q *query[S]) countMoves(options *solve.Options) {
 	q.opt.MaxMoves = 0
 }
 
-// inMemory refuses the options that are only for Solve, SolveAll and Sweep.
+// inMemory refuses a Dir.
 func (q *query[S]) inMemory() error {
-	switch {
-	case q.opt.Dir != "":
+	if q.opt.Dir != "" {
 		return errNoDir
-	case q.opt.MaxMoves > 0:
-		return errMaxMoves
 	}
 	return nil
 }
@@ -188,11 +184,8 @@ func (s *keyed[S]) chooseCodec(mayGuess bool, budget *memory.Budget) {
 		}
 		s.codec = codec.Words[S]{Key: s.Key, FromKey: s.FromKey, Width: longest/8 + 1}
 	default:
-		if s.spare, s.q.spare = s.q.spare, nil; s.spare == nil {
-			s.spare = new(scratch[S])
-		}
-		c := &s.spare.numbers
-		if c.Key, c.FromKey, c.Budget = s.Key, s.FromKey, budget; s.q.layered {
+		c := &codec.Numbered[S]{Key: s.Key, FromKey: s.FromKey, Budget: budget}
+		if s.q.layered {
 			c.FromKey, c.Successors = nil, s.successors
 		}
 		s.codec, s.numbers = c, c
@@ -244,16 +237,13 @@ func (s *keyed[S]) keysOf(states []S) []uint64 {
 }
 
 func (s *keyed[S]) filter(test func(S) bool) kernel.Filter {
-	width, room := s.problem.Width, new([]S)
-	if s.spare != nil {
-		room = &s.spare.tested
-	}
+	width, states := s.problem.Width, []S(nil)
 	return func(dst, keys []uint64) []uint64 {
 		if s.numbers != nil && len(keys) > 0 && slices.Min(keys) < s.numbers.Forgotten() { // those failed the test when they were new
 			keys = slices.DeleteFunc(slices.Clone(keys), func(key uint64) bool { return key < s.numbers.Forgotten() })
 		}
-		*room = s.codec.Decode((*room)[:0], keys)
-		states, i := *room, 0
+		states = s.codec.Decode(states[:0], keys)
+		i := 0
 		defer blame(states, &i)
 		for ; i < len(states); i++ {
 			if test(states[i]) {

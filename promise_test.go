@@ -97,6 +97,83 @@ func TestAPrevThatLeavesSomeOutIsDropped(t *testing.T) {
 	}
 }
 
+// lossy returns a graph's space, with a Prev that leaves some moves out.
+func lossy(g *testgraph.Graph, isLost func(from, to int) bool) fewest.Space[int] {
+	space := spaceOf(g, itself, itself)
+	space.Prev, space.Reversible = func(dst []int, n int) []int {
+		for _, e := range g.In[n] {
+			if !isLost(e.To, n) {
+				dst = append(dst, e.To)
+			}
+		}
+		return dst
+	}, false
+	return space
+}
+
+func itself(n int) int { return n }
+
+func TestWhatAFalsePrevCannotHide(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 4))
+	onPath := func(path []int) func(from, to int) bool {
+		return func(from, to int) bool { return from == path[len(path)-3] && to == path[len(path)-2] }
+	}
+	wide := testgraph.Shape{Nodes: 8000, Edges: 24000}
+	for name, c := range map[string]struct {
+		shape testgraph.Shape
+		lose  func(path []int) func(from, to int) bool
+	}{
+		"one move of a small space": {testgraph.Shape{Nodes: 990, Edges: 3000}, onPath},
+		"one move of a flat space":  {testgraph.Shape{Nodes: 4000, Edges: 12000, Reach: 20, Reversible: true}, onPath},
+		"a class of moves":          {wide, func([]int) func(int, int) bool { return func(from, to int) bool { return (from+to)%10 == 0 } }},
+		"every way in":              {wide, func(path []int) func(int, int) bool { return func(_, to int) bool { return to == path[len(path)-1] } }},
+	} {
+		g := testgraph.New(random, c.shape)
+		g.Avoid = nil
+		table, _ := spaceOf(g, itself, itself).Distances(t.Context(), []int{0, 1, 2}, nil)
+		for range 25 {
+			path := table.Path(random.IntN(len(g.Out)))
+			if len(path) < 3 {
+				continue
+			}
+			result, err := lossy(g, c.lose(path)).Solve(t.Context(), path[0], fewest.To(path[len(path)-1]), nil)
+			if err != nil || len(result.Path) != len(path) {
+				t.Errorf("%s: got %v, %v; want %v", name, result.Path, err, path)
+			}
+		}
+	}
+}
+
+func TestATruePrevIsKept(t *testing.T) {
+	endless := fewest.Space[int]{
+		Next: func(dst []int, n int) []int { return append(dst, 2*n, 2*n+1) },
+		Prev: func(dst []int, n int) []int { return append(dst, n/2) },
+	}
+	opt := &fewest.Options{MaxStates: 5000}
+	if result, err := endless.Solve(t.Context(), 1, fewest.To(1<<40+5), opt); err != nil || result.Cost != 40 {
+		t.Errorf("got %v, %v", result.Path, err)
+	}
+	if _, err := endless.Solve(t.Context(), 2, fewest.To(3<<20), opt); !errors.Is(err, fewest.ErrImpossible) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestAFalseReversibleIsDropped(t *testing.T) {
+	space := lockbox
+	space.Reversible = true
+	for _, target := range []int{100, 9999} {
+		want, _ := lockbox.Solve(t.Context(), 0, fewest.To(target), nil)
+		if got, err := space.Solve(t.Context(), 0, fewest.To(target), nil); err != nil || got.Cost != want.Cost {
+			t.Errorf("got %v, %v; want %v", got.Path, err, want.Path)
+		}
+	}
+	const size = 100_003 // enough for a sweep to forget
+	space.Next = func(dst []int, n int) []int { return append(dst, (n+1)%size, 2*n%size) }
+	if census, err := space.Sweep(t.Context(), []int{0}, nil, &fewest.Options{MaxStates: 2 * size}); err != nil || census.Stats.Seen != size {
+		t.Errorf("swept %d states, %v", census.Stats.Seen, err)
+	}
+}
+
 func TestEachFunctionsPanicComesBack(t *testing.T) {
 	check := func(n int) int { return n + 0/(n-5) }
 	keyed, packed, classed := lockbox, lockbox, lockbox
@@ -111,9 +188,14 @@ func TestEachFunctionsPanicComesBack(t *testing.T) {
 		"Where":  {lockbox, fewest.Where(func(n int) bool { return check(n) == 99 })},
 		"Guided": {lockbox, fewest.To(99).Guided(func(n int) int64 { return int64(check(n) - n) })},
 	} {
-		_, err := c.space.Solve(t.Context(), 0, c.goal, nil)
-		if p, ok := errors.AsType[*fewest.PanicError[int]](err); !ok || p.State != 5 || name != "Key" && len(p.Path) != 5 {
-			t.Errorf("%s: got %v", name, err)
+		for _, strategy := range []fewest.Strategy{fewest.Auto, fewest.AStar} {
+			_, err := c.space.Solve(t.Context(), 0, c.goal, &fewest.Options{Strategy: strategy})
+			if name == "Pack" && strategy == fewest.Auto {
+				continue // a small search has no use for it
+			}
+			if p, ok := errors.AsType[*fewest.PanicError[int]](err); !ok || p.State != 5 || name != "Key" && len(p.Path) != 5 {
+				t.Errorf("%s, %q: got %v", name, strategy, err)
+			}
 		}
 	}
 }

@@ -35,6 +35,9 @@ func (sp Space[S]) Block(ctx context.Context, start S, goal Goal[S], opt *Option
 	if err := q.errorOf(found.Ending, err); err != nil {
 		return blockade, err
 	}
+	if len(found.Keys) == 0 {
+		return blockade, q.checkTargets(found.Stats.Seen)
+	}
 	blockade.States = q.states.codec.Decode(nil, found.Keys)
 	for _, route := range found.Routes {
 		blockade.Routes = append(blockade.Routes, q.states.codec.Decode(nil, route))
@@ -66,7 +69,10 @@ func (sp Space[S]) Shortest(ctx context.Context, start S, goal Goal[S], k int, o
 		}
 		results = append(results, result)
 	}
-	return results, q.errorOf(found.Ending, failure)
+	if err = q.errorOf(found.Ending, failure); err == nil && len(results) < k {
+		err = q.beyondMaxMoves()
+	}
+	return results, err
 }
 
 // askInMemory is ask for the questions that have a goal and take no Dir.

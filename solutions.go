@@ -26,7 +26,7 @@ func (sp Space[S]) SolveAll(ctx context.Context, start S, goal Goal[S], opt *Opt
 	if err = cmp.Or(goal.check(), err); err != nil {
 		return Solutions[S]{}, err
 	}
-	found, err := q.find(solve.All, options)
+	found, err := solve.All(ctx, q, options)
 	result, err := q.result(found, err)
 	if err != nil {
 		return Solutions[S]{Result: result}, err

@@ -31,34 +31,40 @@ func (sp Space[S]) Solve(ctx context.Context, start S, goal Goal[S], opt *Option
 	if err = cmp.Or(goal.check(), err); err != nil {
 		return Result[S]{}, err
 	}
+	if result, done, err := q.solveSmall(&options); done {
+		return result, err
+	}
 	if goal.estimate != nil && goal.test == nil && options.Dir == "" {
 		options.Without |= kernel.Symmetric // the estimate is for the listed states, not for their mirror images
 	}
 	_, backward := q.listers()
 	oneSided := q.opt.Strategy == Auto && goal.estimate == nil && (goal.test != nil || !backward.given())
 	q.layered = q.Next != nil && options.Dir == "" && (oneSided || q.opt.Strategy == BFS)
-	if q.Key != nil {
-		q.spare = takeScratch[S]()
-		defer q.spare.release()
-	}
-	return q.result(q.find(solve.One, options))
+	return q.result(solve.One(ctx, q, options))
 }
 
 // result replays a path of keys as the caller's own moves.
 func (q *query[S]) result(found solve.Outcome, err error) (Result[S], error) {
-	failed := Result[S]{Stats: statsOf(found.Stats)}
-	if err := q.errorOf(found.Ending, err); err != nil {
+	return q.resultOf(found.Ending, err, func() (result Result[S]) {
+		result.Path = q.states.codec.Decode(make([]S, 0, len(found.Path)/q.states.problem.Width), found.Path)
+		result.Moves, result.Cost = q.replay(result.Path), found.Cost
+		return result
+	})
+}
+
+// resultOf has build, which may halt, make the result of a search that found a path.
+func (q *query[S]) resultOf(end solve.Ending, err error, build func() Result[S]) (Result[S], error) {
+	failed := Result[S]{Stats: statsOf(end.Stats)}
+	if err := q.errorOf(end, err); err != nil {
 		return failed, err
 	}
-	result := Result[S]{Cost: found.Cost, Stats: failed.Stats}
-	err = halt.Catch(func() {
-		result.Path = q.states.codec.Decode(make([]S, 0, len(found.Path)/q.states.problem.Width), found.Path)
-		result.Moves = q.replay(result.Path)
-	})
+	var result Result[S]
+	err = halt.Catch(func() { result = build() })
+	result.Stats = failed.Stats
 	if err == nil && q.allFree() && int64(len(result.Moves)) > q.opt.MaxCost {
 		err = errAllFree
 	}
-	if err = cmp.Or(context.Cause(q.ctx), q.explain(err, found.Stats)); err != nil {
+	if err = cmp.Or(context.Cause(q.ctx), q.explain(err, end.Stats)); err != nil {
 		return failed, err
 	}
 	return result, nil
@@ -71,7 +77,7 @@ func (q *query[S]) replay(path []S) []Move[S] {
 		path[0] = q.starts[at]
 	}
 	var next []S
-	var named []Move[S]
+	named := make([]Move[S], 0, 8)
 	defer blame(path[:len(moves)], &i)
 	for ; i < len(moves); i++ {
 		q.checkContext()

@@ -31,15 +31,16 @@ type Space[S any] struct {
 	FromKey func(key []byte) S
 
 	// Prev appends every state one move before s. It allows a search from both ends.
-	// It is dropped if it is seen to leave one out, which is always noticed
-	// where a forward search takes up to 1,000 states. Past that, see [Space.Verify].
+	// An answer is proved without it where a forward search takes up to 1,000 states, and
+	// ErrImpossible up to a million. Past that it is only tried on a sample of moves, and dropped
+	// if it lacks one: a rare omission can then hide the best path. See [Space.Verify].
 	Prev func(dst []S, s S) []S
 
 	// PrevMoves is Prev with costs: each Move's To is the earlier state.
 	PrevMoves func(dst []Move[S], s S) []Move[S]
 
 	// Reversible promises that one move of the same cost undoes each move.
-	// It stands in for Prev, and lets a sweep forget old layers.
+	// It stands in for Prev, is checked as that is, and lets a sweep forget old layers.
 	Reversible bool
 
 	// Concurrent allows these functions, and the goal's, to be called from

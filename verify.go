@@ -40,6 +40,9 @@ func (sp Space[S]) Verify(ctx context.Context, start S, goal Goal[S], opt *Optio
 	for _, promise := range slices.Sorted(maps.Keys(v.faults)) {
 		faults = append(faults, v.faults[promise])
 	}
+	if err == nil && !slices.ContainsFunc(v.met, func(s S) bool { return v.targets[v.id(s)] }) {
+		faults = append(faults, q.checkTargets(uint64(len(v.met))))
+	}
 	return errors.Join(append(faults, cmp.Or(context.Cause(ctx), q.explain(err, control.Stats{Seen: uint64(len(v.met))})))...)
 }
 
@@ -139,7 +142,7 @@ func (v *verifier[S]) checkMoves(i int) {
 		v.fault("the moves", "those from %v differ from one call to the next; is a map ranged over, or a pointer made with no Key?", s)
 	}
 	if at := slices.IndexFunc(v.moves[i], func(move Move[S]) bool { return move.Cost < 0 }); at >= 0 {
-		v.fault("Cost", "the move from %v to %v has a negative one", s, v.moves[i][at].To)
+		v.fault("Cost", "the move from %v to %v has %s", s, v.moves[i][at].To, faultOf(v.moves[i][at].Cost))
 	}
 	if v.Next != nil && v.Moves != nil {
 		if v.checkUnitCosts(s) != nil || !v.alike(lister[S]{moves: v.Moves, unit: true}.list(s), v.moves[i], itself) {

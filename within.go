@@ -16,7 +16,7 @@ import (
 // within returns s with only the paths of MaxMoves or fewer.
 func (s *keyed[S]) within(budget *memory.Budget) *keyed[S] {
 	inner, width := &s.problem, s.problem.Width
-	p := kernel.Problem{Space: kernel.Space{Width: width + 1, Weighted: true, Concurrent: inner.Concurrent}, Unproved: kernel.Admissible}
+	p := kernel.Problem{Space: kernel.Space{Width: width + 1, Weighted: true, Concurrent: inner.Concurrent}, Counted: true, Unproved: kernel.Admissible}
 	for start := range slices.Chunk(inner.Starts, width) {
 		p.Starts = append(append(p.Starts, start...), 0)
 	}
@@ -48,7 +48,15 @@ func (s *keyed[S]) within(budget *memory.Budget) *keyed[S] {
 			}
 		})
 	}
-	return &keyed[S]{Space: s.Space, q: s.q, codec: counted[S]{s.codec, width}, problem: p}
+	return &keyed[S]{Space: s.Space, q: s.q, codec: counted[S]{Codec: s.codec, width: width}, problem: p}
+}
+
+// beyondMaxMoves returns a *LimitError if a search has left out a move for that limit.
+func (q *query[S]) beyondMaxMoves() error {
+	if q.noted()&metMaxMoves == 0 {
+		return nil
+	}
+	return &LimitError{Limit: "MaxMoves"}
 }
 
 // uncounted appends keys without their counts.
@@ -62,11 +70,36 @@ func uncounted(dst, keys []uint64, width int) []uint64 {
 // counted decodes such keys.
 type counted[S any] struct {
 	codec.Codec[S]
-	width int
+	width   int
+	deepest uint64
 }
 
 func (c counted[S]) Decode(dst []S, keys []uint64) []S {
 	return c.Codec.Decode(dst, uncounted(nil, keys, c.width))
+}
+
+// Lookup returns the state's key with each count up to the most that was made.
+func (c counted[S]) Lookup(state S) (keys []uint64, ok bool) {
+	key, ok := c.Codec.Lookup(state)
+	for made := range c.deepest + 1 {
+		keys = append(append(keys, key...), made)
+	}
+	return keys, ok
+}
+
+// keepCheapest lists each state in a table once, with the count at which it is cheapest.
+func (t *Table[S]) keepCheapest(c counted[S]) {
+	listed := visited.NewIndex(memory.Limited(0), &kernel.Space{Width: c.width})
+	t.cheap = slices.DeleteFunc(t.costs.Numbers(), func(number int32) bool {
+		key, _ := t.costs.At(number)
+		before := listed.Len()
+		if listed.Add(nil, key[:c.width]); listed.Len() == before {
+			return true
+		}
+		c.deepest = max(c.deepest, key[c.width])
+		return false
+	})
+	t.codec = c
 }
 
 // counting is their kernel.

@@ -34,16 +34,14 @@ func (p *Puzzle) Distances(ctx context.Context, starts []string, opt *fewest.Opt
 		if err != nil {
 			return err
 		}
-		var last json.Number
-		status, reason, err := answer.Distances(q.ctx, instance, q.Settings, nil, func(state []byte, cost decimal.Number, parent []byte) error {
-			last = json.Number(cost.String())
-			all = append(all, Distance{State: string(state), Cost: number(last), Parent: string(parent)})
+		status, reason, below, err := answer.Distances(q.ctx, instance, q.Settings, nil, func(state []byte, cost decimal.Number, parent []byte) error {
+			all = append(all, Distance{State: string(state), Cost: number(json.Number(cost.String())), Parent: string(parent)})
 			return nil
 		})
 		if err != nil {
 			return err
 		}
-		return q.errorOf(status, reason, floor(last))
+		return q.errorOf(status, reason, floor(below))
 	})
 	return all, err
 }

@@ -24,7 +24,7 @@
 //
 // The options and the errors are those of package fewest: [fewest.ErrImpossible], within
 // an error that says why, a [*fewest.LimitError], or the context's cause. Any other error is bad
-// input. Memory has no limit unless Options.MaxMemory sets one, and a Bound is rounded down.
+// input. With no Options.MaxMemory a search may take three quarters of the free memory. A Bound is rounded down.
 package puzzles
 
 import (

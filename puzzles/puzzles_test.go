@@ -112,6 +112,14 @@ func TestAGraphWithNoCostsCountsMoves(t *testing.T) {
 	}
 }
 
+func TestDistancesSayHowFarTheyAreComplete(t *testing.T) {
+	p, _ := puzzles.Open(ctx, "lock", nil)
+	all, err := p.Distances(ctx, nil, &fewest.Options{MaxMoves: 1})
+	if limit, ok := errors.AsType[*fewest.LimitError](err); !ok || limit.Bound != 2 || len(all) != 9 {
+		t.Errorf("got %v, %v", all, err)
+	}
+}
+
 func TestMistakesNameNoFlag(t *testing.T) {
 	solve := func(name string, settings puzzles.Settings, opt *fewest.Options) error {
 		p, err := puzzles.Open(ctx, name, settings)
@@ -124,7 +132,7 @@ func TestMistakesNameNoFlag(t *testing.T) {
 	for want, err := range map[string]error{
 		`give one with the setting "to"`:  solve("lock", nil, nil),
 		`the nearest is "lock"`:           solve("lokc", nil, nil),
-		`has no setting "wheel"`:          solve("lock", puzzles.Settings{"wheel": {"3"}}, nil),
+		`"wheel"; it has from, to, avoid`: solve("lock", puzzles.Settings{"wheel": {"3"}}, nil),
 		`"reverse" takes "true"`:          solve("graph", puzzles.Settings{"reverse": nil}, nil),
 		`the setting "undirected" would`:  solve("graph", puzzles.Settings{"edges": {"a,b"}, "from": {"b"}, "to": {"a"}}, nil),
 		`Options.MaxCost, not Options.Ma`: solve("../internal/catalog/gallery/bridge.star", nil, &fewest.Options{MaxMoves: 3}),

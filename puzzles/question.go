@@ -7,13 +7,14 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"math"
 	"strconv"
+	"sync"
 	"time"
 
 	"github.com/fewest/fewest"
 	"github.com/fewest/fewest/internal/answer"
 	"github.com/fewest/fewest/internal/base/decimal"
+	"github.com/fewest/fewest/internal/base/machine"
 	"github.com/fewest/fewest/internal/base/option"
 	"github.com/fewest/fewest/internal/puzzle"
 	"github.com/fewest/fewest/internal/search/control"
@@ -91,7 +92,12 @@ func (p *Puzzle) ask(ctx context.Context, opt *fewest.Options, takesDir bool, do
 func (q *question) take(opt *fewest.Options) {
 	q.Spell, q.Limit, q.Stopped = spell, listed, func(limit error) { q.limit = limit }
 	q.Strategy, q.MaxStates, q.Workers, q.Dir = control.Strategy(opt.Strategy), opt.MaxStates, opt.Workers, opt.Dir
-	q.MemoryLimit = func() int64 { return cmp.Or(opt.MaxMemory, math.MaxInt64) }
+	q.MemoryLimit = sync.OnceValue(func() int64 {
+		if opt.MaxMemory > 0 {
+			return opt.MaxMemory
+		}
+		return max(machine.SpareMemory(), 1)
+	})
 	if q.query.Saved = opt.Dir != ""; opt.MaxCost > 0 {
 		q.MostCost, q.CostFlag = decimal.Number{Digits: opt.MaxCost}, "max-cost"
 	}

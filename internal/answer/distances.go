@@ -2,6 +2,7 @@ package answer
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"math"
 	"slices"
@@ -57,13 +58,13 @@ func PoseStarts(loaded puzzle.Puzzle, q puzzle.Query, starts []puzzle.Item, noti
 type Row func(state []byte, cost decimal.Number, parent []byte) error
 
 // Distances gives row all that the starts can reach, cheapest first, or if within is not nil all that costs
-// no more. It returns why the rows are not complete, if they are not. An error means bad input.
-func Distances(ctx context.Context, p *puzzle.Instance, s Settings, within *decimal.Number, row Row) (_ Status, reason string, _ error) {
+// no more. If the rows are not complete it returns why, and the cost below which they are. An error means bad input.
+func Distances(ctx context.Context, p *puzzle.Instance, s Settings, within *decimal.Number, row Row) (_ Status, reason string, below json.Number, _ error) {
 	if err := s.check(p); err != nil {
-		return "", "", err
+		return "", "", "", err
 	}
 	if reason := whyNoStart(p); reason != "" {
-		return Impossible, reason, nil
+		return Impossible, reason, "", nil
 	}
 	most := int64(math.MaxInt64)
 	if within != nil {
@@ -75,13 +76,14 @@ func Distances(ctx context.Context, p *puzzle.Instance, s Settings, within *deci
 	end, err := solve.EachDistance(ctx, p, s.ForSolve(), most, rows.visit)
 	switch rows.busy.Wait(); {
 	case rows.err != nil:
-		return "", "", rows.err
+		return "", "", "", rows.err
 	case err != nil:
-		return "", "", s.explain(p, err)
+		return "", "", "", s.explain(p, err)
 	case end.Limit != nil:
-		return GaveUp, s.WhyStopped(end.Limit) + "; every state that costs less than " + string(costOf(p, end.Stats.Bound)) + " is listed", nil
+		below = costOf(p, end.Stats.Bound)
+		return GaveUp, s.WhyStopped(end.Limit) + "; every state that costs less than " + string(below) + " is listed", below, nil
 	}
-	return Complete, "", nil
+	return Complete, "", "", nil
 }
 
 // A rower hands batches to a Row.

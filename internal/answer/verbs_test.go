@@ -77,7 +77,7 @@ func TestDistancesOfAChain(t *testing.T) {
 	q := question{puzzle: "graph weighted=true", file: edges.String()}
 	s := q.settings()
 	s.Workers = 2
-	status, _, err := answer.Distances(t.Context(), q.pose(true), s, nil, func(state []byte, cost decimal.Number, parent []byte) error {
+	status, _, _, err := answer.Distances(t.Context(), q.pose(true), s, nil, func(state []byte, cost decimal.Number, parent []byte) error {
 		_, err := fmt.Fprintf(&got, "%s,%v,%s;", state, cost, parent)
 		return err
 	})

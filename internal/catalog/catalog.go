@@ -88,7 +88,11 @@ func Check(spec *puzzle.Spec) error {
 				return option.Errorf("%v is for %s, not %s", option.Name(name), other.Name, spec.Name)
 			}
 		}
-		return fmt.Errorf("%s has no setting %s", spec.Name, text.Quote(name))
+		var valid []string
+		for _, flag := range slices.Concat(StateFlags, kind.Flags) {
+			valid = append(valid, flag.Name)
+		}
+		return fmt.Errorf("%s has no setting %s; it has %s", spec.Name, text.Quote(name), phrase.Series(valid, "and"))
 	}
 	return nil
 }

@@ -59,7 +59,7 @@ func (a *app) distances() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		status, reason, err := answer.Distances(q.ctx, instance, q.settings, within, a.out.Distances())
+		status, reason, _, err := answer.Distances(q.ctx, instance, q.settings, within, a.out.Distances())
 		if a.finish(q.ctx, status); reason != "" {
 			a.progress.notice(strings.ReplaceAll(string(status), "_", " ") + ": " + reason)
 		}

@@ -4,15 +4,11 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
-	"slices"
 	"sync"
 
+	"github.com/fewest/fewest/internal/base/machine"
 	"github.com/fewest/fewest/internal/search/memory"
 )
-
-// By default a search takes this share of the memory that is free. The rest
-// is for the collector's slack and for other programs.
-const memoryShare = 0.75
 
 // memoryLimit returns a function for the bytes that a search may hold: asked,
 // or if that is 0, most of what there is. Small searches never call it.
@@ -20,23 +16,11 @@ func memoryLimit(asked int64) func() int64 {
 	return sync.OnceValue(func() int64 {
 		limit := asked
 		if limit == 0 {
-			limit = max(leastMemory, int64(float64(machineMemory())*memoryShare)-memory.Own)
+			limit = max(leastMemory, machine.SpareMemory()-memory.Own)
 		}
 		memory.Pace(limit)
 		return limit
 	})
-}
-
-// If the system will not say, a machine is taken to have this much free.
-const assumedMemory = 4 << 30
-
-// machineMemory returns what is free under the tightest of the machine's, the container's and the process's bounds.
-func machineMemory() uint64 {
-	free, err := systemMemory()
-	if err != nil {
-		free = assumedMemory
-	}
-	return slices.Min(append(leftUnderLimits(), free))
 }
 
 // Below this, what a puzzle holds is part of the program's own memory.

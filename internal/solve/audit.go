@@ -27,6 +27,8 @@ type AuditRequest struct {
 	Played func(keys []uint64, moves *kernel.Edges)
 	// Hints keeps what the outcome's method of that name needs.
 	Hints bool
+	// MaxMoves, if not 0, stops an audit whose play goes deeper.
+	MaxMoves int
 }
 
 // Par solves for an audit, which counts the optimal paths itself except where moves have costs.
@@ -42,7 +44,7 @@ func Audit(ctx context.Context, model Model, opt Options, asked AuditRequest) (o
 	opt.Without |= kernel.Symmetric
 	q := &query{ctx: ctx, model: model, opt: opt, scope: inPlay}
 	out.Ending, err = q.try(func(a *attempt) (stats control.Stats, err error) {
-		if out.Audit, stats, err = engine.NewAudit(ctx, a.searched, a.opt, engine.AuditUses{Played: asked.Played, Hints: asked.Hints}); err == nil {
+		if out.Audit, stats, err = engine.NewAudit(ctx, a.searched, a.opt, engine.AuditUses{Played: asked.Played, Hints: asked.Hints, MaxMoves: asked.MaxMoves}); err == nil {
 			out.Par, err = q.confirm(a, &out.Audit, asked.Par)
 		}
 		return stats, err

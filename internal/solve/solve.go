@@ -39,14 +39,14 @@ func CheckStrategy(p *kernel.Problem, opt Options) error {
 // One finds an optimal path.
 func One(ctx context.Context, model Model, opt Options) (out Outcome, err error) {
 	q := &query{ctx: ctx, model: model, opt: opt}
-	out.Ending, err = q.try(q.racing(func(a *attempt) (control.Stats, error) {
+	out.Ending, err = q.try(q.racing(q.doubting(&out, func(a *attempt) (control.Stats, error) {
 		a.opt.CostOnly = a.opt.CostOnly && a.concrete.Symmetry == nil // lifting the path tests the symmetry
 		found, err := q.findOne(a)
 		if out.Path, out.Cost = found.Path, found.Cost; a.concrete.Symmetry != nil {
 			err = caught(err, func() { out.Path = a.lift(ctx, found.Path) })
 		}
 		return found.Stats, err
-	}))
+	})))
 	out.Why = q.why
 	return out, err
 }
@@ -74,7 +74,7 @@ func (a *attempt) lift(ctx context.Context, classes []uint64) []uint64 {
 func All(ctx context.Context, model Model, opt Options) (out Outcome, err error) {
 	opt.Without, opt.CostOnly = opt.Without|kernel.Symmetric, false
 	q := &query{ctx: ctx, model: model, opt: opt}
-	out.Ending, err = q.try(q.racing(func(a *attempt) (_ control.Stats, err error) {
+	out.Ending, err = q.try(q.racing(q.doubting(&out, func(a *attempt) (_ control.Stats, err error) {
 		if q.opt.Dir != "" {
 			out.All, err = external.SolveAll(ctx, a.searched, q.inFolder(a))
 		} else {
@@ -85,7 +85,7 @@ func All(ctx context.Context, model Model, opt Options) (out Outcome, err error)
 		}
 		out.Path, out.Cost = out.All.Path, out.All.Cost
 		return out.All.Stats, err
-	}))
+	})))
 	out.Why = q.why
 	return out, err
 }

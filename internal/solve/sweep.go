@@ -27,6 +27,7 @@ type Visitor struct {
 // Sweep visits all that the starts can reach, nearest first, ignoring goals and costs.
 func Sweep(ctx context.Context, model Model, opt Options, v Visitor) (census Census, err error) {
 	q := &query{ctx: ctx, model: model, opt: opt, scope: everywhere}
+	q.doubtSweep()
 	census.Ending, err = q.try(func(a *attempt) (control.Stats, error) {
 		found, err := q.findLayers(a, v.from(len(census.Layers)))
 		census.Layers = found.Layers

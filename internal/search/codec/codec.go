@@ -26,10 +26,10 @@ type Codec[S any] interface {
 
 // For returns the fastest codec that needs no help from the caller. An S must be comparable.
 func For[S any](budget *memory.Budget) Codec[S] {
-	if mask, ok := maskOf(reflect.TypeFor[S]()); ok {
+	if mask, ok := MaskOf(reflect.TypeFor[S]()); ok {
 		return newPlain[S](mask)
 	}
-	return interned[S]{visited.NewInterner(budget, hasher[S](), weigher[S]())}
+	return interned[S]{visited.NewInterner(budget, Hasher[S](), Weigher[S]())}
 }
 
 // Packed uses the caller's own functions. Size, if not 0, bounds what Pack returns.

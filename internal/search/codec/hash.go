@@ -10,8 +10,8 @@ import (
 	"github.com/fewest/fewest/internal/search/visited"
 )
 
-// hasher is maphash.Comparable for an S that is known to be comparable only once the program runs.
-func hasher[S any]() func(*S) uint64 {
+// Hasher is maphash.Comparable for an S that is known to be comparable only once the program runs.
+func Hasher[S any]() func(*S) uint64 {
 	type part struct {
 		reflect.Type // nil for a run of bytes that == compares as they are
 		kind         reflect.Kind
@@ -63,6 +63,9 @@ func hashAny(value any) uint64 {
 func NeedsKey(t reflect.Type) error {
 	return fmt.Errorf("fewest: == cannot compare a %v; give the Space a Key", t)
 }
+
+// DoubtedStates is how many states that may hold pointers a search expands twice, to see whether their successors are ever the same.
+const DoubtedStates = 16
 
 // ByAddress reports whether == may compare a part of an S by its address.
 func ByAddress[S any]() (may bool) {

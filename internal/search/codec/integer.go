@@ -27,7 +27,7 @@ func (c Packed[S]) OwnRank(samples []S) (Codec[S], bool) {
 			return nil, false
 		}
 	}
-	mask, _ := maskOf(t)
+	mask, _ := MaskOf(t)
 	return ownRank[S]{newPlain[S](mask), c.Size}, true
 }
 

@@ -104,8 +104,8 @@ func (c *Numbered[S]) keep(state S, parent uint32) {
 }
 
 func (c *Numbered[S]) turnPage(state S) {
-	if c.count == 0 { // its page grows as it needs to, and may be there already
-		c.first, c.pages = state, slices.Grow(c.pages, 1)[:1]
+	if c.count == 0 { // its page grows as it needs to
+		c.first, c.pages = state, make([]statePage[S], 1)
 		return
 	}
 	page := statePage[S]{states: make([]S, 0, pageStates)}
@@ -113,19 +113,6 @@ func (c *Numbered[S]) turnPage(state S) {
 		page.parents = make([]uint32, 0, pageStates)
 	}
 	c.pages = append(c.pages, page)
-}
-
-// Reset makes c as new, but keeps its storage if that has not held more than so many states.
-func (c *Numbered[S]) Reset(most int) {
-	c.numbers.Free()
-	if c.count == 0 || c.count > uint64(most) || cap(c.text) > 64*most {
-		*c = Numbered[S]{}
-		return
-	}
-	page := &c.pages[0]
-	clear(page.states)
-	page.states, page.parents = page.states[:0], page.parents[:0]
-	*c = Numbered[S]{text: c.text, ends: c.ends, pages: c.pages[:0]}
 }
 
 // pay counts each full page against the budget, going by a sample of its states.

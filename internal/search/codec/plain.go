@@ -57,8 +57,8 @@ func (c plain[S]) Decode(dst []S, keys []uint64) []S {
 
 func (c plain[S]) Lookup(state S) ([]uint64, bool) { return c.Encode(nil, []S{state}), true }
 
-// maskOf returns the bits of a t that matter, if t suits the plain codec.
-func maskOf(t reflect.Type) (mask []uint64, ok bool) {
+// MaskOf returns the bits of a t that matter, if t suits the plain codec.
+func MaskOf(t reflect.Type) (mask []uint64, ok bool) {
 	mask, ok = make([]uint64, max(1, (t.Size()+7)/8)), true
 	bytes := bytesOf(mask)
 	eachScalar(t, 0, func(scalar reflect.Type, offset uintptr) {

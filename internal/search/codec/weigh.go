@@ -5,9 +5,9 @@ import (
 	"unsafe"
 )
 
-// weigher returns a function that totals what a state's strings and interfaces
+// Weigher returns a function that totals what a state's strings and interfaces
 // keep alive, or nil if it has neither.
-func weigher[S any]() func(*S) int64 {
+func Weigher[S any]() func(*S) int64 {
 	type part struct {
 		reflect.Type
 		offset uintptr

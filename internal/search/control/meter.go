@@ -63,7 +63,7 @@ func (m *Meter) Do(search func()) (Stats, error) {
 
 // Snapshot returns the counts so far.
 func (m *Meter) Snapshot() Stats {
-	return Stats{m.Bound, m.Seen.Load(), m.Expanded.Load(), m.Memory.Peak(), time.Since(m.began), m.Engine, m.Assumes}
+	return Stats{m.Bound, m.Seen.Load(), m.Expanded.Load(), m.Memory.Peak(), time.Since(m.began), m.Engine, m.Assumes, m.lastSeen}
 }
 
 // CheckContext halts if the context has ended.
@@ -93,15 +93,14 @@ func (m *Meter) Prove(bound int64) {
 	if m.rises++; m.rises <= firstRises || m.rises%risesEvery == 0 || m.Observe != nil {
 		m.Report()
 	}
-	if m.AtMilestone == nil {
+	seen, before := m.Seen.Load(), m.lastSeen
+	if m.lastSeen = seen; m.AtMilestone == nil {
 		return
 	}
 	// The states are taken to grow as they did last time, though at first that says little.
-	seen := m.Seen.Load()
-	if growth := min(float64(seen)/float64(m.lastSeen+1), mostGrowth); float64(seen)*max(growth, 1) >= float64(m.Milestone) {
+	if growth := min(float64(seen)/float64(before+1), mostGrowth); float64(seen)*max(growth, 1) >= float64(m.Milestone) {
 		m.Milestone = m.AtMilestone(m.Snapshot())
 	}
-	m.lastSeen = seen
 }
 
 // PastMaxCost reports whether a solution of this cost is beyond the limit.

@@ -51,6 +51,7 @@ type Stats struct {
 	Elapsed  time.Duration
 	Engine   string
 	Assumes  kernel.Assumptions // the unproved promises that the result rests on
+	Settled  uint64             // Seen when Bound last rose, which unlike Seen does not depend on timing
 }
 
 // A Strategy names a way to solve.

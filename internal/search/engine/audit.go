@@ -45,6 +45,8 @@ type AuditUses struct {
 	Played func(keys []uint64, moves *kernel.Edges)
 	// Hints keeps what is left to pay from each state.
 	Hints bool
+	// MaxMoves, if not 0, is a limit on the layers, as MaxCost is where moves have no costs.
+	MaxMoves int
 }
 
 // Winnable reports whether a goal can be reached from a state.
@@ -76,7 +78,7 @@ func NewAudit(ctx context.Context, p *kernel.Problem, opt control.Options, uses 
 	s.Engine = "audit"
 	a := &auditor{search: s, Audit: &Audit{Index: visited.NewIndex(s.budget, &p.Space), problem: p, tables: s.budget}, hints: uses.Hints}
 	stats, err := s.Do(func() {
-		a.explore(uses.Played)
+		a.explore(uses.Played, uses.MaxMoves)
 		a.searchBack()
 		a.findTrap()
 	})
@@ -97,7 +99,7 @@ type auditor struct {
 }
 
 // explore numbers the states a layer at a time.
-func (a *auditor) explore(played func([]uint64, *kernel.Edges)) {
+func (a *auditor) explore(played func([]uint64, *kernel.Edges), maxMoves int) {
 	isGoal := a.goals()
 	var moved []bool
 	a.Index.Add(nil, a.allowed(a.Starts))
@@ -105,7 +107,7 @@ func (a *auditor) explore(played func([]uint64, *kernel.Edges)) {
 	a.Layers = memory.Append(a.budget, a.Layers, 0)
 	for done := 0; done < a.Index.Len(); done = int(a.Layers[len(a.Layers)-1]) {
 		end := a.Index.Len()
-		if a.Prove(int64(len(a.Layers) - 1)); !a.Weighted && a.PastMaxCost(a.Bound) {
+		if a.Prove(int64(len(a.Layers) - 1)); !a.Weighted && a.PastMaxCost(a.Bound) || 0 < maxMoves && maxMoves < int(a.Bound) {
 			halt.With(control.ErrMaxCost)
 		}
 		a.lead().inBatches(a.Index.Keys(done, end), func(w *worker, batch []uint64) bool {

@@ -111,6 +111,7 @@ func (b *bfs) bottomUpStep(workers int, next visited.Bitmap) bool {
 		})
 	})
 	if !b.topDown {
+		b.assume(kernel.Reversible)
 		b.expandedWhole()
 	}
 	return !b.topDown

@@ -74,6 +74,9 @@ func settled(p *kernel.Problem, asked control.Strategy) control.Strategy {
 	return control.BFS
 }
 
+// IsTwoSided reports whether p is best searched from both ends.
+func IsTwoSided(p *kernel.Problem) bool { return settled(p, control.Auto) == control.Bidirectional }
+
 func isTiny(p *kernel.Problem) bool { return p.Size > 0 && p.Size <= tinySize }
 
 func whyOneSided(p *kernel.Problem) string {

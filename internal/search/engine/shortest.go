@@ -82,6 +82,7 @@ func (r *region) makeRoom() {
 // list finds the paths that the region proves, and reports whether there is no need of more.
 func (r *region) list() bool {
 	y, beyond := r.newYen(r.moves(), r.arrived), r.astar.next()
+	y.twins = r.twins()
 	defer y.free()
 	var paths []Result
 	for held := int64(0); len(paths) < r.wanted; {
@@ -107,6 +108,27 @@ func (r *region) list() bool {
 		}
 	}
 	return true
+}
+
+// twins returns nil, unless keys are counted. Then it links those of each state in a ring.
+func (r *region) twins() []int32 {
+	if !r.Counted {
+		return nil
+	}
+	nodes := &r.astar.nodes
+	twins, order := memory.Make[int32](r.budget, nodes.Len()), memory.Make[int32](r.budget, nodes.Len())
+	defer memory.Free(r.budget, order)
+	for i := range order {
+		order[i], twins[i] = int32(i), int32(i)
+	}
+	compare := func(a, b int32) int { return slices.Compare(nodes.Key(a)[:r.Width-1], nodes.Key(b)[:r.Width-1]) }
+	slices.SortFunc(order, compare)
+	for i := 1; i < len(order); i++ {
+		if a, b := order[i-1], order[i]; compare(a, b) == 0 {
+			twins[a], twins[b] = b, twins[a]
+		}
+	}
+	return twins
 }
 
 const bytesPerPath = 256

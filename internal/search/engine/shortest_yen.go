@@ -78,6 +78,7 @@ type yen struct {
 	*arcs
 	left       []kernel.PathCost // from each state to a goal
 	marks      []mark
+	twins      []int32 // if not nil, rings of the numbers that stand for one state
 	serial     int32
 	forks      []fork
 	listedFrom []int32 // for each state, a fork that a listed path comes to it from, plus 1
@@ -100,6 +101,7 @@ func (y *yen) free() {
 	y.arcs.free(y.budget)
 	memory.Free(y.budget, y.left)
 	memory.Free(y.budget, y.marks)
+	memory.Free(y.budget, y.twins)
 	memory.Free(y.budget, y.forks)
 	memory.Free(y.budget, y.listedFrom)
 	y.waiting.free()
@@ -172,7 +174,11 @@ func (y *yen) spur(at int32, most kernel.PathCost) int32 {
 	y.serial++
 	y.open.free()
 	for f := at; f != 0; f = y.forks[f].parent {
-		y.marks[y.forks[f].state] = mark{serial: y.serial} // no way there is cheaper than nothing
+		for state := y.forks[f].state; y.marks[state].serial != y.serial; state = y.twins[state] {
+			if y.marks[state] = (mark{serial: y.serial}); y.twins == nil { // no way there is cheaper than nothing
+				break
+			}
+		}
 	}
 	reach := func(to, from int32, cost kernel.PathCost) {
 		if m := &y.marks[to]; y.left[to] != unreached && !most.Less(cost.Plus(y.left[to])) && (m.serial != y.serial || cost.Less(m.cost)) {

@@ -54,6 +54,8 @@ type Problem struct {
 	Symmetry  Symmetry  // may be nil; engines never look at it
 	// Commute, if not nil, says of two declared moves whether one after the other can always be made the other way round.
 	Commute [][]bool
+	// Counted says that the last word of a key is the number of moves made, and no part of the state.
+	Counted bool
 	// Unproved are the promises of the problem's author that may be false.
 	Unproved Assumptions
 }
