@@ -10,12 +10,11 @@ import (
 type Builder struct {
 	False, True *Node
 
-	nodes       map[identity]*Node
-	small       [256]*Node // constants, which are asked for most often
-	tables      map[string]int64
-	tabulations map[*Node]tabulation
-	count       int
-	entries     int // of all the tabulations
+	nodes   map[identity]*Node
+	small   [256]*Node // constants, which are asked for most often
+	tables  map[string]int64
+	count   int
+	entries int // of all the tables
 }
 
 type identity struct {
@@ -26,7 +25,7 @@ type identity struct {
 
 // NewBuilder returns a builder with no nodes but the booleans.
 func NewBuilder() *Builder {
-	b := &Builder{nodes: map[identity]*Node{}, tables: map[string]int64{}, tabulations: map[*Node]tabulation{}}
+	b := &Builder{nodes: map[identity]*Node{}, tables: map[string]int64{}}
 	b.False, b.True = b.Const(0), b.Const(1)
 	return b
 }

@@ -8,12 +8,6 @@ import (
 	"github.com/fewest/fewest/internal/rules/prog"
 )
 
-// A tabulation says that a node is table[index], however it is computed.
-type tabulation struct {
-	index *Node
-	table []int64
-}
-
 // Lookup returns table[index]. Where index is outside it, it returns any entry.
 func (b *Builder) Lookup(table []int64, index *Node) *Node {
 	index = b.Clamp(index, 0, int64(len(table))-1)
@@ -21,35 +15,20 @@ func (b *Builder) Lookup(table []int64, index *Node) *Node {
 		return b.Const(table[index.Lo])
 	}
 	b.entries += len(table)
-	return b.lookup(index, table)
-}
-
-// lookup returns table[index], for a table that covers the index's range.
-func (b *Builder) lookup(index *Node, table []int64) *Node {
 	table = table[:index.Hi+1]
-	n := b.line(index, table[index.Lo:])
-	inner, ok := b.tabulations[index]
-	if !ok && n == nil {
-		inner, ok = traced(index)
+	if n := b.line(index, table[index.Lo:]); n != nil {
+		return n
 	}
-	if ok && n != index {
-		composed := make([]int64, len(inner.table))
+	if inner, ok := traced(index); ok {
 		for i, at := range inner.table {
-			composed[i] = table[min(max(at, index.Lo), index.Hi)]
+			inner.table[i] = table[min(max(at, index.Lo), index.Hi)]
 		}
-		return b.lookup(inner.index, composed)
+		return b.Lookup(inner.table, inner.index)
 	}
-	if n == nil {
-		n = b.bitField(index, table[index.Lo:])
+	if n := b.bitField(index, table[index.Lo:]); n != nil {
+		return n
 	}
-	if n == nil {
-		n = b.stored(index, table)
-	}
-	if _, known := b.tabulations[n]; !known && n.Op != Const && n.ID > index.ID {
-		b.tabulations[n] = tabulation{index, table}
-		b.entries += len(table)
-	}
-	return n
+	return b.stored(index, table)
 }
 
 func (b *Builder) stored(index *Node, table []int64) *Node {

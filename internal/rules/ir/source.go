@@ -5,6 +5,12 @@ import "slices"
 // A node is traced back through up to this many operations.
 const mostTraced = 8
 
+// A tabulation says that a node is table[index], however it is computed.
+type tabulation struct {
+	index *Node
+	table []int64
+}
+
 // traced returns n as a table of an earlier node that has no more values, if n is computed from
 // that alone. A lookup by n then needs none of the wrapping and clamping that made it.
 func traced(n *Node) (t tabulation, ok bool) {
