@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"log"
 	"math/rand/v2"
 	"net"
 	"os"
@@ -85,19 +84,15 @@ func disk(b *bench) {
 }
 
 func cluster(b *bench) {
-	if _, err := exec.LookPath("temporal"); err != nil {
-		b.row("Two one-core workers", "missing the temporal command")
+	if lack := missing("temporal"); lack != "" {
+		b.row("Two one-core workers", lack)
 		return
 	}
 	b.compile("../cluster", "./cmd/fewest-cluster")
 	listener := must(net.Listen("tcp", "127.0.0.1:0"))
 	address := listener.Addr().(*net.TCPAddr)
-	if err := listener.Close(); err != nil {
-		log.Fatal(err)
-	}
-	if err := os.Setenv("TEMPORAL_ADDRESS", address.String()); err != nil {
-		log.Fatal(err)
-	}
+	check(listener.Close())
+	check(os.Setenv("TEMPORAL_ADDRESS", address.String()))
 	defer background(exec.Command("temporal", "server", "start-dev", "--headless", "--ip", "127.0.0.1", "--port", fmt.Sprint(address.Port)))()
 	for tries := 0; tries < 100 && exec.Command("temporal", "workflow", "count").Run() != nil; tries++ {
 		time.Sleep(200 * time.Millisecond)
@@ -115,9 +110,7 @@ func cluster(b *bench) {
 }
 
 func background(cmd *exec.Cmd) (stop func()) {
-	if err := cmd.Start(); err != nil {
-		log.Fatal(err)
-	}
+	check(cmd.Start())
 	return func() {
 		_ = cmd.Process.Kill()
 		_ = cmd.Wait()

@@ -2,8 +2,8 @@ package main
 
 import (
 	"bufio"
+	"errors"
 	"fmt"
-	"log"
 	"math/rand/v2"
 	"os"
 	"os/exec"
@@ -76,9 +76,7 @@ func (b *bench) rmat(name, prefix string, nodes int) (path string, pairs []strin
 			_, _ = out.WriteString(prefix + strconv.Itoa(names[from]) + " " + prefix + strconv.Itoa(names[to]) + "\n")
 		}
 	}
-	if out.Flush() != nil || file.Close() != nil {
-		log.Fatal("cannot write ", path)
-	}
+	check(errors.Join(out.Flush(), file.Close()))
 	for len(pairs) < 2000 {
 		if node := random.IntN(nodes); used[node] {
 			pairs = append(pairs, strconv.Itoa(names[node]))

@@ -57,9 +57,13 @@ func main() {
 	}
 }
 
-func must[T any](value T, err error) T {
+func check(err error) {
 	if err != nil {
 		log.Fatal(err)
 	}
+}
+
+func must[T any](value T, err error) T {
+	check(err)
 	return value
 }

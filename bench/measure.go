@@ -42,19 +42,13 @@ func (b *bench) build() {
 }
 
 func (b *bench) compile(module string, programs ...string) {
-	cmd := exec.Command("go", append([]string{"build", "-o", b.dir + "/"}, programs...)...)
-	cmd.Dir, cmd.Stderr = module, os.Stderr
-	if err := cmd.Run(); err != nil {
-		log.Fatalf("%v (run this in the bench folder)", err)
-	}
+	runTool(module, "go", append([]string{"build", "-o", b.dir + "/"}, programs...)...)
 }
 
 // file writes a scratch file and returns its path.
 func (b *bench) file(name, content string) string {
 	path := filepath.Join(b.dir, name)
-	if err := os.WriteFile(path, []byte(content), 0o644); err != nil {
-		log.Fatal(err)
-	}
+	check(os.WriteFile(path, []byte(content), 0o644))
 	return path
 }
 

@@ -39,6 +39,6 @@ func runTool(dir, tool string, args ...string) {
 	cmd := exec.Command(tool, args...)
 	cmd.Dir = dir
 	if output, err := cmd.CombinedOutput(); err != nil {
-		log.Fatalf("%v: %v\n%s", cmd, err, output)
+		log.Fatalf("%v: %v (run this in the bench folder)\n%s", cmd, err, output)
 	}
 }

@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"os"
 	"strconv"
 	"strings"
 )
@@ -18,7 +17,7 @@ func reach(b *bench) {
 		name, optimum, peer, theirs := line[0], line[2], line[3], line[4]
 		command := []string{"solve", "reach/" + line[1], "--json", "--timeout", "30s", "--memory", "4G"}
 		for _, setting := range line[5:] {
-			command = append(command, "--set", b.inlineLevel(name, setting))
+			command = append(command, "--set", b.withLevel(name, setting, inOneLine))
 		}
 		if command[len(command)-1] == "" {
 			continue
@@ -50,15 +49,6 @@ func reach(b *bench) {
 	b.row("In all", "", fmt.Sprintf("%d of %d solved", solved, len(problems)), "", fmt.Sprintf("sooner on %d of %d", won, raced))
 }
 
-// inlineLevel returns a setting, with level=microban:N spelt out; or "" if that collection is missing.
-func (b *bench) inlineLevel(work, setting string) string {
-	number, published := strings.CutPrefix(setting, "level=microban:")
-	if !published {
-		return setting
-	}
-	path, ok := b.data(work, "microban.xsb")
-	if !ok {
-		return ""
-	}
-	return "level=" + strings.NewReplacer(" ", "-", "\n", "/").Replace(strings.TrimSuffix(level(string(must(os.ReadFile(path))), number), "\n"))
+func inOneLine(rows string) string {
+	return strings.NewReplacer(" ", "-", "\n", "/").Replace(strings.TrimSuffix(rows, "\n"))
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"log"
 	"math"
 	"os"
 	"slices"
@@ -23,7 +22,8 @@ func realProblems(b *bench) {
 	var gains [3][]float64
 	for _, line := range records("real/workloads.tsv") {
 		p := problem{line[0], line[1], strings.Fields(line[2])}
-		if !b.fetchLevel(p) {
+		inFile := func(rows string) string { return "@" + b.file(p.name+".txt", rows) }
+		if p.settings[0] = b.withLevel(p.name, p.settings[0], inFile); p.settings[0] == "" {
 			continue
 		}
 		theirs := b.once(python, append([]string{"-B", "real/python/" + p.name + ".py"}, p.values()...)...)
@@ -48,21 +48,19 @@ func realProblems(b *bench) {
 	b.row(cells...)
 }
 
-// fetchLevel turns a first setting of level=microban:N into a file with that published level, if it can.
-func (b *bench) fetchLevel(p problem) bool {
-	number, published := strings.CutPrefix(p.settings[0], "level=microban:")
+// withLevel returns a setting, with level=microban:N spelt out; or "" if that collection is missing.
+func (b *bench) withLevel(work, setting string, spell func(rows string) string) string {
+	number, published := strings.CutPrefix(setting, "level=microban:")
 	if !published {
-		return true
+		return setting
 	}
-	path, ok := b.data(p.name, "microban.xsb")
-	if ok {
-		rows := level(string(must(os.ReadFile(path))), number)
-		if rows == "" {
-			log.Fatalf("%s has no level %s", path, number)
-		}
-		p.settings[0] = "level=@" + b.file(p.name+".txt", rows)
+	path, ok := b.data(work, "microban.xsb")
+	if !ok {
+		return ""
 	}
-	return ok
+	rows := level(string(must(os.ReadFile(path))), number)
+	expect(path+" has level "+number, rows != "", true)
+	return "level=" + spell(rows)
 }
 
 // level returns the rows under the line "; NUMBER" of a collection, less any title.
