@@ -28,13 +28,11 @@ func (a *app) audit() *cobra.Command {
 	q := a.takePuzzle(cmd)
 	expected := takeExpectations(cmd, "exit 1 unless the JSON has this `KEY=VALUE`, such as unique=true; also != < <= > >=")
 	table := cmd.Flags().String("table", "", "write every state's cost to a goal and a best move to a CSV `FILE`, or with - to standard output")
-	quiet := cmd.Flags().BoolP("quiet", "q", false, "print only par: -1 with no solution, ? at a limit")
+	quiet := a.takeQuiet(cmd, "print only par: -1 with no solution, ? at a limit")
 	each := a.takeEach(cmd, q)
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		inWords := func(result *answer.AuditResult) { a.out.Audit(result) }
 		switch {
-		case a.asJSON && *quiet:
-			return errors.New("choose one of --json and -q")
 		case each.given():
 			return each.run(args, *quiet, *expected)
 		case *table == safefile.Stdout && a.asJSON:

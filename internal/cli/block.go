@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"errors"
-
 	"github.com/spf13/cobra"
 
 	"github.com/fewest/fewest/internal/answer"
@@ -20,11 +18,9 @@ func (a *app) block() *cobra.Command {
 		),
 	}
 	q := a.takePuzzle(cmd)
-	quiet := cmd.Flags().BoolP("quiet", "q", false, "print only how many: -1 if impossible, ? at a limit")
+	quiet := a.takeQuiet(cmd, "print only how many: -1 if impossible, ? at a limit")
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		if q.settings.CostOnly = *quiet; a.asJSON && *quiet {
-			return errors.New("choose one of --json and -q")
-		}
+		q.settings.CostOnly = *quiet
 		instance, err := q.prepare(args, func(spec *puzzle.Spec) (*puzzle.Instance, error) { return catalog.Pose(spec, false) })
 		if err != nil {
 			return err

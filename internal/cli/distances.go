@@ -25,13 +25,7 @@ func (a *app) distances() *cobra.Command {
 	cmd.Flag("from").Usage = "start at any state in this `LIST`: a,b or a JSON array or @FILE"
 	cmd.Flag("json").Hidden = true
 	var within *decimal.Number
-	cmd.Flags().Func("within", "list only the states that cost `N` or less", func(value string) error {
-		most, err := decimal.Parse(value)
-		if within = &most; err != nil {
-			return errors.New("want a number, 0 or more")
-		}
-		return nil
-	})
+	cmd.Flags().Func("within", "list only the states that cost `N` or less", cost(func(n decimal.Number) { within = &n }))
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		if a.asJSON {
 			return errors.New("distances prints CSV, and has no --json")

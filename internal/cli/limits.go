@@ -42,7 +42,7 @@ func (a *app) takeLimits(cmd *cobra.Command) *limits {
 	s.Progress = a.progress.show
 	inGroup(cmd, limitsGroup, func(set *pflag.FlagSet) {
 		set.Func("max-depth", "give up past `N` moves", wholeNumber(0, func(n int64) { l.limitCost("max-depth", decimal.Number{Digits: n}) }))
-		set.Func("max-cost", "give up past a cost of `N`, where moves have costs", l.setMaxCost)
+		set.Func("max-cost", "give up past a cost of `N`, where moves have costs", cost(func(n decimal.Number) { l.limitCost("max-cost", n) }))
 		set.Func("max-states", "give up after seeing more than `N` states", wholeNumber(1, func(n int64) { s.MaxStates = uint64(n) }))
 		set.Func("memory", "give up past this `SIZE`, such as 512M or 2G (default: most of what is free)", l.setMemory)
 		set.Func("timeout", "give up after this `TIME`, such as 30s or 5m", l.setTimeout)
@@ -80,13 +80,16 @@ func (l *limits) limitCost(flag string, most decimal.Number) {
 	}
 }
 
-func (l *limits) setMaxCost(value string) error {
-	most, err := decimal.Parse(value)
-	if err != nil {
-		return errors.New("want a number, 0 or more")
+// cost reads a flag's value, which may have decimals.
+func cost(use func(decimal.Number)) func(string) error {
+	return func(value string) error {
+		n, err := decimal.Parse(value)
+		if err != nil {
+			return errors.New("want a number, 0 or more")
+		}
+		use(n)
+		return nil
 	}
-	l.limitCost("max-cost", most)
-	return nil
 }
 
 // begin starts the clock and the watchdog, and settles the memory limit.

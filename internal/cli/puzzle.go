@@ -54,6 +54,18 @@ func (a *app) takePuzzle(cmd *cobra.Command) question {
 	return q
 }
 
+// takeQuiet gives a verb -q.
+func (a *app) takeQuiet(cmd *cobra.Command, usage string) *bool {
+	quiet := cmd.Flags().BoolP("quiet", "q", false, usage)
+	cmd.PreRunE = func(*cobra.Command, []string) error {
+		if a.asJSON && *quiet {
+			return errors.New("choose one of --json and -q")
+		}
+		return nil
+	}
+	return quiet
+}
+
 func trueOrFalse(use func(string) error) func(string) error {
 	return func(value string) error {
 		if _, err := strconv.ParseBool(value); err != nil {

@@ -25,7 +25,7 @@ func (a *app) solve() *cobra.Command {
 	}
 	q := a.takePuzzle(cmd)
 	q.takeDir(cmd)
-	quiet := cmd.Flags().BoolP("quiet", "q", false, "print only the length: -1 if impossible, ? at a limit")
+	quiet := a.takeQuiet(cmd, "print only the length: -1 if impossible, ? at a limit")
 	cmd.Flags().BoolVar(&q.settings.Count, "count", false, "also count the optimal solutions")
 	cmd.Flags().BoolVar(&q.settings.List, "all", false, "count the optimal solutions, and list up to --limit of them")
 	queries := cmd.Flags().String("queries", "", "answer each line of a `FILE`: FROM, then optionally a tab and TO")
@@ -34,9 +34,6 @@ func (a *app) solve() *cobra.Command {
 	each := a.takeEach(cmd, q)
 	takeStrategy(cmd, &q.settings.Strategy)
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		if a.asJSON && *quiet {
-			return errors.New("choose one of --json and -q")
-		}
 		if each.given() {
 			return each.run(args, *quiet, nil)
 		}
