@@ -13,9 +13,6 @@ import (
 	"github.com/fewest/fewest/internal/solve"
 )
 
-// Failed is the status of a level that is bad input, in a pack that goes on.
-const Failed Status = "error"
-
 // A Place says which level of a pack an answer is for.
 type Place struct {
 	Each  int64  `json:"each"`
@@ -118,7 +115,7 @@ func (s Settings) level(ctx context.Context, job PackJob, i int) (result LevelRe
 		result, err = job.Ask(i, s)
 	}
 	if err != nil {
-		unanswered := &Solution{Status: Failed, Reason: s.Spell.Error(err), Stats: Stats{Engine: "none"}}
+		unanswered := &Solution{Status: Refused, Reason: s.Spell.Error(err), Stats: Stats{Engine: "none"}}
 		if limit := s.WhyStopped(err); limit != "" {
 			unanswered.Status, unanswered.AtLeast, unanswered.Reason = GaveUp, "0", limit
 		}

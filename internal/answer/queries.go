@@ -149,7 +149,7 @@ func (s *Stream) Solve(ctx context.Context, q puzzle.Query) (*puzzle.Instance, *
 	return p, solution, err
 }
 
-// A Refusal is the answer to a bad query in a stream.
+// A Refusal says why there is no answer, as for a bad query in a stream.
 type Refusal struct {
 	Status Status `json:"status"`
 	Reason string `json:"reason"`

@@ -177,8 +177,8 @@ func (r *replay) spelled(item puzzle.Item) string {
 
 func sameName(a, b string) bool { return puzzle.FoldMove(a) == puzzle.FoldMove(b) }
 
-// A choice is one move from where the replay is.
-type choice struct {
+// An exit is one move from where the replay is.
+type exit struct {
 	puzzle.Move
 	to []uint64
 }
@@ -199,10 +199,10 @@ func (r *replay) step(i int) (reason string) {
 		}
 		next = next[at(state):][:1]
 	}
-	var options []choice
+	var options []exit
 	for _, to := range next {
 		for _, move := range r.Instance.Moves(r.here(), to) {
-			options = append(options, choice{move, to})
+			options = append(options, exit{move, to})
 		}
 	}
 	if len(r.Moves) > 0 {
@@ -210,7 +210,7 @@ func (r *replay) step(i int) (reason string) {
 			return reason
 		}
 	}
-	chosen := slices.MinFunc(options, func(a, b choice) int { return cmp.Compare(a.Cost, b.Cost) })
+	chosen := slices.MinFunc(options, func(a, b exit) int { return cmp.Compare(a.Cost, b.Cost) })
 	if r.simulator.IsAvoided(chosen.to) {
 		return text.Quote(chosen.Name) + " leads from " + from + " to " + r.Format(chosen.to) + ", which is avoided"
 	}
@@ -219,14 +219,14 @@ func (r *replay) step(i int) (reason string) {
 }
 
 // named keeps the options with a name, or says why there are none.
-func (r *replay) named(options []choice, name puzzle.Item, from string) (kept []choice, reason string) {
+func (r *replay) named(options []exit, name puzzle.Item, from string) (kept []exit, reason string) {
 	name.Text, _ = r.SpellMove(name.Text)
 	for _, matches := range []func(a, b string) bool{func(a, b string) bool { return a == b }, sameName} {
-		if kept = slices.DeleteFunc(slices.Clone(options), func(o choice) bool { return !matches(o.Name, name.Text) }); len(kept) > 0 {
+		if kept = slices.DeleteFunc(slices.Clone(options), func(o exit) bool { return !matches(o.Name, name.Text) }); len(kept) > 0 {
 			break
 		}
 	}
-	if slices.ContainsFunc(kept, func(o choice) bool { return !slices.Equal(o.to, kept[0].to) }) {
+	if slices.ContainsFunc(kept, func(o exit) bool { return !slices.Equal(o.to, kept[0].to) }) {
 		halt.With(name.Blame(fmt.Errorf("several moves from %s are named %s; give the states instead", from, text.Quote(name.Text))))
 	}
 	if len(kept) > 0 {

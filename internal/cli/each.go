@@ -109,7 +109,7 @@ func (r *packRun) give(level puzzle.Level, result answer.LevelResult) (err error
 	worst := r.exit
 	status, reason := result.Ending()
 	switch r.finish(r.ctx, status); {
-	case status == answer.Failed:
+	case status == answer.Refused:
 		r.exit = exitBadInput
 		r.progress.notice(name + reason)
 	case status == answer.Complete && !r.passes(result.Audit, r.expected, name):

@@ -2,7 +2,6 @@ package report
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/fewest/fewest/internal/answer"
 	"github.com/fewest/fewest/internal/base/phrase"
@@ -81,9 +80,7 @@ func (p *Printer) nearestMiss(miss *answer.Miss) {
 func (p *Printer) hardest(h answer.Hardest, weighted bool) {
 	const shown = 8
 	p.Line("\n%s: %s at par %s", p.paint(bold, "the hardest starts"), phrase.Count(h.Count, "state"), answer.Measure(h.Length, h.Cost, weighted))
-	for line := range strings.Lines(h.Picture) {
-		p.Line("  %s", text.Harmless(strings.TrimSuffix(line, "\n")))
-	}
+	p.picture(h.Picture)
 	if h.Picture != "" {
 		h.States = h.States[:1]
 	}

@@ -1,8 +1,6 @@
 package report
 
 import (
-	"strings"
-
 	"github.com/fewest/fewest/internal/answer"
 	"github.com/fewest/fewest/internal/base/phrase"
 	"github.com/fewest/fewest/internal/base/text"
@@ -19,9 +17,7 @@ func (p *Printer) Crop(c *answer.Crop) {
 			par += "s"
 		}
 		p.Line("%s: %s", p.paint(bold, "level "+phrase.Grouped(i+1)), par)
-		for line := range strings.Lines(level.Picture) {
-			p.Line("  %s", text.Harmless(strings.TrimSuffix(line, "\n")))
-		}
+		p.picture(level.Picture)
 		p.Line("  %s\n", text.Harmless(level.State))
 	}
 	found, tried := phrase.Count(len(c.Levels), "level"), phrase.Count(c.Tried, "candidate")

@@ -72,7 +72,7 @@ func (t *PackTable) Row(label string, r answer.LevelResult) {
 		}
 	}
 	switch status, reason := r.Ending(); status {
-	case answer.Failed:
+	case answer.Refused:
 		notes = append(notes, "error: "+strings.Join(strings.Fields(reason), " "))
 	case answer.GaveUp:
 		notes = append(notes, "gave up: "+reason)
@@ -84,7 +84,7 @@ func (t *PackTable) Row(label string, r answer.LevelResult) {
 }
 
 func parOf(status answer.Status, cost string) string {
-	if status == answer.GaveUp || status == answer.Failed {
+	if status == answer.GaveUp || status == answer.Refused {
 		return cmp.Or(cost, "?")
 	}
 	return cmp.Or(cost, "none")

@@ -101,3 +101,10 @@ func (p *Printer) highlightInPlace(before, after string) string {
 	}
 	return shown.String()
 }
+
+// picture prints one by itself, indented.
+func (p *Printer) picture(picture string) {
+	for line := range strings.Lines(picture) {
+		p.Line("  %s", text.Harmless(strings.TrimSuffix(line, "\n")))
+	}
+}

@@ -226,8 +226,5 @@ func speltRefusal(code int, cause error, speller option.Speller) reply {
 }
 
 func gaveUp(reason string) reply {
-	return replyOf(http.StatusOK, struct {
-		Status answer.Status `json:"status"`
-		Reason string        `json:"reason"`
-	}{answer.GaveUp, reason})
+	return replyOf(http.StatusOK, answer.Refusal{Status: answer.GaveUp, Reason: reason})
 }
