@@ -68,7 +68,9 @@ func partsOf(v starlark.Value) (parts []starlark.Value) {
 			parts = append(parts, free)
 		}
 	case *starlark.Dict:
-		parts = slices.Concat(v.Items()...)
+		for key, value := range v.Entries() {
+			parts = append(parts, key, value)
+		}
 	case starlark.Iterable:
 		parts = slices.AppendSeq(make([]starlark.Value, 0, starlark.Len(v)), starlark.Elements(v))
 	}

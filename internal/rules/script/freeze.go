@@ -2,7 +2,6 @@ package script
 
 import (
 	"fmt"
-	"slices"
 
 	"go.starlark.net/starlark"
 
@@ -76,32 +75,19 @@ func (f *freezer) walk(v starlark.Value, depth int) error {
 }
 
 // parts returns what freezing v goes on to freeze. Some may be nil.
-func (f *freezer) parts(v starlark.Value) (parts []starlark.Value) {
+func (f *freezer) parts(v starlark.Value) []starlark.Value {
 	switch v := v.(type) {
 	case starlark.Tuple:
 		return v
 	case *starlark.Builtin:
-		return append(parts, v.Receiver())
+		return []starlark.Value{v.Receiver()}
 	case *starlark.Function:
-		for i := range v.NumParams() {
-			parts = append(parts, v.ParamDefault(i))
-		}
-		for i := range v.NumFreeVars() {
-			_, captured := v.FreeVar(i)
-			parts = append(parts, captured)
-		}
+		return partsOf(v)
 	case *starlark.List, *starlark.Dict, *starlark.Set:
-		if f.seen[v] {
-			return nil
+		if !f.seen[v] {
+			f.seen[v] = true
+			return partsOf(v)
 		}
-		f.seen[v] = true
-		if dict, ok := v.(*starlark.Dict); ok {
-			for key, value := range dict.Entries() {
-				parts = append(parts, key, value)
-			}
-			return parts
-		}
-		return slices.AppendSeq(make([]starlark.Value, 0, starlark.Len(v)), starlark.Elements(v.(starlark.Iterable)))
 	}
-	return parts
+	return nil
 }
