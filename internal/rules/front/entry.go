@@ -311,5 +311,5 @@ func (c *compiler) finish() *prog.Image {
 		f.Code[i].Imm = places[in.Table]
 	}
 	data := slices.Concat(append(parts, make([]int64, mostUnrolled))...) // see encodeRow
-	return &prog.Image{Func: f, Data: data, Size: r.data + 8*int64(len(data)), Width: c.Layout.Width, Keys: r.keys, Records: r.records}
+	return &prog.Image{Func: f, Data: data, Size: r.data + 8*int64(len(data)), Keys: r.keys, Records: r.records}
 }

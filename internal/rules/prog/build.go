@@ -8,17 +8,16 @@ import "slices"
 // What it has learnt holds only while that point is sure to be passed, so whoever
 // joins two paths must Forget back to where they parted.
 type Builder struct {
-	code    *[]Instr
-	regs    []register
-	consts  map[int64]Reg
-	known   map[expression]Reg
-	sums    map[Reg][]Reg // the latest few of each register and a constant, which are narrowed together
-	learnt  []lesson
-	labels  []Kind
-	tables  *Tables
-	written int
-	era     Era
-	eras    Era // so far
+	code   *[]Instr
+	regs   []register
+	consts map[int64]Reg
+	known  map[expression]Reg
+	sums   map[Reg][]Reg // the latest few of each register and a constant, which are narrowed together
+	learnt []lesson
+	labels []Kind
+	tables *Tables
+	era    Era
+	eras   Era // so far
 }
 
 // An Era is a stretch of a path along which memory does not change.
@@ -62,9 +61,6 @@ func (b *Builder) Renew() *Builder {
 	return fresh
 }
 
-// Written returns how many instructions have been made, those dropped since included.
-func (b *Builder) Written() int { return b.written }
-
 // Const returns the register for a constant.
 func (b *Builder) Const(n int64) Reg {
 	r, ok := b.consts[n]
@@ -97,7 +93,7 @@ func (b *Builder) Settled(r Reg) Reg {
 
 // Write adds an instruction as it is.
 func (b *Builder) Write(in Instr) {
-	*b.code, b.written = append(*b.code, in), b.written+1
+	*b.code = append(*b.code, in)
 	if in.Op == Store || in.Op == Save || in.Op == Mark || in.Op == Loop {
 		b.newEra()
 	}

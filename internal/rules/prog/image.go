@@ -9,7 +9,6 @@ type Image struct {
 	*Func
 	Data    []int64 // the constants that memory ends with; the rest need not be set
 	Size    int64   // of memory, in bytes
-	Width   int     // of a key, in words
 	Keys    int64
 	Records int64
 }
