@@ -37,7 +37,7 @@ type linker struct {
 func (s *Solutions) link(o *oneSided) {
 	var (
 		kept  = memory.Make[int32](o.budget, o.numbered()) // each state's number here, plus 1
-		paths = tally{budget: o.budget, ends: memory.Make[int64](o.budget, 1)}
+		paths = countList{budget: o.budget, ends: memory.Make[int64](o.budget, 1)}
 		next  []int32
 	)
 	s.first = memory.Append(o.budget, s.first, 0)
@@ -155,8 +155,8 @@ func (k *linker) fill(w *worker, s shards, l *linkBatch) {
 	}
 }
 
-// A tally holds counts of any size, end to end.
-type tally struct {
+// A countList holds counts of any size, end to end.
+type countList struct {
 	budget *memory.Budget
 	words  []big.Word
 	ends   []int64 // count i is words[ends[i]:ends[i+1]]
@@ -164,7 +164,7 @@ type tally struct {
 }
 
 // add appends the sum of some earlier counts, or 1 if there are none, and returns its number.
-func (t *tally) add(parts []int32) int32 {
+func (t *countList) add(parts []int32) int32 {
 	sum := t.sum[:0]
 	sum = append(sum, big.Word(oneIf(len(parts) == 0)))
 	for _, part := range parts {
@@ -186,4 +186,4 @@ func (t *tally) add(parts []int32) int32 {
 	return int32(len(t.ends) - 2)
 }
 
-func (t *tally) of(number int32) []big.Word { return t.words[t.ends[number]:t.ends[number+1]] }
+func (t *countList) of(number int32) []big.Word { return t.words[t.ends[number]:t.ends[number+1]] }

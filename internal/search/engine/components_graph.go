@@ -1,8 +1,6 @@
 package engine
 
 import (
-	"slices"
-
 	"github.com/fewest/fewest/internal/search/kernel"
 	"github.com/fewest/fewest/internal/search/memory"
 	"github.com/fewest/fewest/internal/search/visited"
@@ -43,24 +41,4 @@ func (s *search) explore() *graph {
 		done += n
 	}
 	return g
-}
-
-// allowed returns a copy of keys without the avoided ones.
-func (s *search) allowed(keys []uint64) (kept []uint64) {
-	for key := range slices.Chunk(keys, s.Width) {
-		if !s.avoid().Has(key) {
-			kept = append(kept, key...)
-		}
-	}
-	return kept
-}
-
-// allowedMoves is moves without those into avoided states.
-func (w *worker) allowedMoves(side kernel.Side, keys []uint64) *kernel.Edges {
-	e := w.moves(side, keys)
-	if len(w.Avoid) > 0 {
-		avoided := w.avoid()
-		e.Keep(w.Width, func(i int) bool { return !avoided.Has(w.key(e.To, i)) })
-	}
-	return e
 }

@@ -186,3 +186,23 @@ func oneIf(condition bool) int {
 	}
 	return 0
 }
+
+// allowed returns a copy of keys without the avoided ones.
+func (s *search) allowed(keys []uint64) (kept []uint64) {
+	for key := range slices.Chunk(keys, s.Width) {
+		if !s.avoid().Has(key) {
+			kept = append(kept, key...)
+		}
+	}
+	return kept
+}
+
+// allowedMoves is moves without those into avoided states.
+func (w *worker) allowedMoves(side kernel.Side, keys []uint64) *kernel.Edges {
+	e := w.moves(side, keys)
+	if len(w.Avoid) > 0 {
+		avoided := w.avoid()
+		e.Keep(w.Width, func(i int) bool { return !avoided.Has(w.key(e.To, i)) })
+	}
+	return e
+}
