@@ -12,10 +12,23 @@ type Op = prog.Op
 
 // Most operations are those of the code that is flattened, except that here a divisor of 0 counts as 1.
 const (
-	Add, Sub, Mul, Div, Mod   = prog.Add, prog.Sub, prog.Mul, prog.Div, prog.Mod
-	And, Or, Xor, Shl, Shr    = prog.And, prog.Or, prog.Xor, prog.Shl, prog.Shr
-	Min, Max, Equal, Less     = prog.Min, prog.Max, prog.Equal, prog.Less
-	Select, Lookup, Overflows = prog.Select, prog.Lookup, prog.Overflows
+	Add       = prog.Add
+	Sub       = prog.Sub
+	Mul       = prog.Mul
+	Div       = prog.Div
+	Mod       = prog.Mod
+	And       = prog.And
+	Or        = prog.Or
+	Xor       = prog.Xor
+	Shl       = prog.Shl
+	Shr       = prog.Shr
+	Min       = prog.Min
+	Max       = prog.Max
+	Equal     = prog.Equal
+	Less      = prog.Less
+	Select    = prog.Select
+	Lookup    = prog.Lookup
+	Overflows = prog.Overflows
 )
 
 // The operations that only a graph has.
