@@ -67,6 +67,8 @@ type role struct {
 	native  later[nativeProgram]
 	columns later[vector.Program]
 
+	machines sync.Pool // of machine code, that young runners have given back
+
 	lead    atomic.Int64 // of columns, in the race
 	decided atomic.Bool  // whether to use columns
 }

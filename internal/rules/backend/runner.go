@@ -22,6 +22,7 @@ type runner struct {
 	scalar   prog.Machine
 	memory   []int64
 	isNative bool
+	borrowed int // how many times it has taken up machine code
 	vector   *vector.Machine
 
 	timed, inColumns bool // of this batch
@@ -55,6 +56,12 @@ func (r *runner) end(keys []uint64) {
 	if r.timed {
 		r.stopClock(len(keys))
 	}
+	// A machine's memory takes longer to clear than a small search to run, so those share it.
+	const mostBorrowed = 256
+	if r.isNative && r.borrowed < mostBorrowed {
+		r.machines.Put(r.scalar)
+		r.scalar, r.isNative = nil, false
+	}
 }
 
 // stopClock has columns race each batch against the one before, so that both meet like states and a like load.
@@ -75,8 +82,10 @@ func (r *runner) stopClock(words int) {
 // renew takes up machine code as soon as there is some.
 func (r *runner) renew() {
 	if native := r.native.made.Load(); native != nil {
-		r.isNative = true
-		if machine, err := native.NewMachine(); err == nil {
+		r.isNative, r.borrowed = true, r.borrowed+1
+		if machine, kept := r.machines.Get().(prog.Machine); kept {
+			r.scalar = machine
+		} else if machine, err := native.NewMachine(); err == nil {
 			r.scalar = machine
 		}
 	}
