@@ -34,6 +34,8 @@ var puzzleParts = []struct{ fields, start, goal, ints, steps string }{
 		s.p[i], s.p[i - 1], s.p[i - 2] = s.p[i - 1], s.p[i - 2], s.p[i]¦s.p = [(x + 1) % 5 for x in s.p]¦swap(s.p, 0, <int> % 5)¦s.p[i] = s.p[<int> % 5]`},
 	{`q = [[range(6)] * 2] * 2`, `q = [[5, 1], [3, 2]]`, `q = [[1, 2], [3, 5]]¦q = [[1, 1], [3, 5]]`, `s.q[0][i % 2]¦s.q[1][1]`,
 		`swap(s.q[i % 2], 0, 1)¦s.q[0][0], s.q[1][i % 2] = s.q[1][i % 2], s.q[0][0]¦s.q = [s.q[1], s.q[0]]¦s.q[0][1] = 1 if s.q[1] == [5, 3] and <bool> else s.q[0][1]`},
+	{`v = [range(1, 9)] * 4`, `v = [7, 2, 8, 4]`, `v = [2, 4, 7, 8]`, `2 * int(s.v == sorted(s.v))¦sorted(s.v)[i] - s.v[0]¦s.v[i]`,
+		`swap(s.v, i, i - 1)¦s.v = s.v[1:] + s.v[:1]¦s.v = sorted(s.v)[::-1]¦s.v[0] = 1 if s.v == [8, 7, 4, 2] and <bool> else s.v[0]`},
 	{`bag = [range(1, 7)] * 3`, `bag = [1, 2, 4]`, `bag = [3, 5, 6]¦bag = [2, 2, 6]¦bag = [6, 5, 3]`, `int(i + 1 in s.bag)¦int(3 in s.bag)¦int(3 in s.bag)¦s.bag[0]`,
 		`s.bag = sorted([x + 2 if x == i + 1 else x for x in s.bag])¦s.bag = sorted([i + 1 if x == i + 2 else x for x in s.bag])¦s.bag = sorted([7 - x for x in s.bag])`},
 	{`keys = set_of(range(5)), m = range(512)`, `keys = set([0]), m = 5`, `keys = set([1, 2, 4])¦keys = set(), m = 6¦m = 264`,

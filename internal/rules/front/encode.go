@@ -207,10 +207,12 @@ func (c *compiler) encodeSet(dst []prog.Reg, at *site, d *state.Domain, v value)
 
 // areShuffled reports whether some registers are the slots that a permutation came with, in any order.
 func (c *compiler) areShuffled(regs []prog.Reg) bool {
-	sorted := slices.Sorted(slices.Values(regs))
-	return slices.ContainsFunc(c.Layout.Fields, func(f state.Field) bool {
-		return f.Kind == state.Permutation && f.Slot+f.Slots <= len(c.slots) && slices.Equal(sorted, slices.Sorted(slices.Values(c.slots[f.Slot:][:f.Slots])))
-	})
+	return slices.ContainsFunc(c.Layout.Fields, func(f state.Field) bool { return f.Kind == state.Permutation && c.areSlots(regs, f.Slot, f.Slots) })
+}
+
+// areSlots reports whether some registers are a run of the slots that the state came with, in any order.
+func (c *compiler) areSlots(regs []prog.Reg, first, n int) bool {
+	return first+n <= len(c.slots) && slices.Equal(slices.Sorted(slices.Values(regs)), slices.Sorted(slices.Values(c.slots[first:][:n])))
 }
 
 // checkDistinct checks that slots which are all below their number are a permutation.

@@ -44,7 +44,8 @@ type Compiler struct {
 	costs       []*prog.Table                  // of each move, where it does not pay and where it does
 	definitions map[[2]int32]*resolve.Function // by line and column
 	watched     map[any][]starlark.Value       // while the file is loading
-	onWork      func(nodes int)                // not nil in a symbolic compiler
+	shuffles    []Shuffle
+	onWork      func(nodes int) // not nil in a symbolic compiler
 
 	family  []*script.Script       // nil for a file on its own
 	varying map[string]*tabulation // its globals; nil for one that does not vary

@@ -34,10 +34,8 @@ func (c *compiler) sortRanks(v value) (value, bool) {
 	if r == nil {
 		return nil, false
 	}
-	if c.areShuffled(r.ranks) {
-		for i := range r.ranks {
-			r.ranks[i] = c.Const(int64(i))
-		}
+	for i, rank := range c.sortedValues(r.ranks) {
+		r.ranks[i] = c.Const(rank)
 	}
 	// Merge exchange (Batcher, 1964).
 	for p := 1; p < len(items); p *= 2 {

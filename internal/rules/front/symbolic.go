@@ -9,17 +9,38 @@ import (
 // MostItems is how many a symbolic choice can be among.
 const MostItems = 256
 
+// A Shuffle is a run of slots that always have the same values among them, which are listed in rising order.
+type Shuffle struct {
+	First  int
+	Values []int64
+}
+
 // NewSymbolic returns a compiler whose code is to be reasoned about, not run. It tells onWork of its work as it goes.
 //
 // Each choice of a move reads a slot of its own, after the state's. A move's last result
-// is its cost. It is left to the caller to prove that a permutation stays one.
-func NewSymbolic(s *script.Script, onWork func(nodes int)) *Compiler {
+// is its cost. It is left to the caller to prove that a permutation stays one, and that the shuffles are so.
+func NewSymbolic(s *script.Script, shuffles []Shuffle, onWork func(nodes int)) *Compiler {
 	c := New(s)
-	c.onWork = onWork
+	c.shuffles, c.onWork = shuffles, onWork
 	return c
 }
 
 func (c *Compiler) isSymbolic() bool { return c.onWork != nil }
+
+// sortedValues returns the values of some registers in rising order, if those are the same in every state.
+func (c *compiler) sortedValues(regs []prog.Reg) (values []int64) {
+	for _, s := range c.shuffles {
+		if c.areSlots(regs, s.First, len(s.Values)) {
+			return s.Values
+		}
+	}
+	if c.areShuffled(regs) {
+		for i := range regs {
+			values = append(values, int64(i))
+		}
+	}
+	return values
+}
 
 // Traced compiles one function of a role, from slots to slots, with whatever loops and memory it needs.
 // Each path ends at its first Emit, whose Imm is the kind of label that it has come to.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/fewest/fewest/internal/rules/front"
 	"github.com/fewest/fewest/internal/rules/state"
 	"github.com/fewest/fewest/internal/task"
 )
@@ -94,6 +95,20 @@ func (f *form) fitting(c task.Condition, p state.Pattern) task.Condition {
 
 func (f *form) stateOf(key []uint64) []uint8 {
 	return f.fitting(make(task.Condition, len(f.variables)), f.Unpack(key)).Least()
+}
+
+// shuffles returns those of some groups whose variables are whole slots.
+func (f *form) shuffles(groups [][]int, start []uint8) (all []front.Shuffle) {
+	for _, group := range groups {
+		s := front.Shuffle{First: slices.Index(f.firsts, group[0])}
+		for _, v := range group {
+			s.Values = append(s.Values, int64(start[v]))
+		}
+		if slices.Sort(s.Values); s.First >= 0 && slices.Index(f.firsts, group[0]+len(group)) == s.First+len(group) {
+			all = append(all, s)
+		}
+	}
+	return all
 }
 
 // groups returns the variables of each permutation, of each other list that is one in some states, and of each remaining list of like items.

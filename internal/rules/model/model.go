@@ -40,17 +40,18 @@ func Build(work *task.Work, file *script.Script, q Query) (*task.Task, error) {
 	if err != nil {
 		return nil, err
 	}
-	src, err := compile(work, file, f, q.OwnGoals)
-	if err != nil {
-		return nil, err
-	}
 	var states [][]uint8
 	for key := range slices.Chunk(slices.Concat(q.Starts, q.Samples), f.Width) {
 		work.Spend(32 * len(f.variables))
 		states = append(states, f.stateOf(key))
 	}
 	declared, likely, lists := f.groups(states)
-	for {
+	for src := (*source)(nil); ; {
+		if src == nil {
+			if src, err = compile(work, file, f, f.shuffles(likely, states[0]), q.OwnGoals); err != nil {
+				return nil, err
+			}
+		}
 		b := &builder{source: src, lists: lists, Task: &task.Task{
 			Variables: f.variables, Width: f.Sparse().Width, Starts: states[:len(q.Starts)/f.Width], Groups: slices.Concat(declared, likely),
 		}}
@@ -59,7 +60,7 @@ func Build(work *task.Work, file *script.Script, q Query) (*task.Task, error) {
 		}
 		switch {
 		case errors.Is(err, task.ErrNoPermutation) && likely != nil:
-			likely = nil
+			likely, src = nil, nil
 		case errors.Is(err, task.ErrNoBag):
 			lists = nil
 		case err != nil:

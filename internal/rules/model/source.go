@@ -31,7 +31,7 @@ type function struct {
 	image *prog.Image
 }
 
-func compile(work *task.Work, file *script.Script, f *form, ownGoals bool) (*source, error) {
+func compile(work *task.Work, file *script.Script, f *form, shuffles []front.Shuffle, ownGoals bool) (*source, error) {
 	src := &source{form: f, code: &flatten.Wiring{Builder: ir.NewBuilder()}}
 	for v, size := range f.sizes {
 		src.code.Slots = append(src.code.Slots, src.code.Input(v, 0, int64(size)-1))
@@ -43,7 +43,7 @@ func compile(work *task.Work, file *script.Script, f *form, ownGoals bool) (*sou
 			src.slots = append(src.slots, &word{bits: inputs})
 		}
 	}
-	compiler := front.NewSymbolic(file, func(nodes int) { work.Spend(nodes * compileSteps) })
+	compiler := front.NewSymbolic(file, shuffles, func(nodes int) { work.Spend(nodes * compileSteps) })
 	for _, role := range []eval.Role{eval.Moves, eval.Forbids, eval.Goals} {
 		if len(eval.CallsOf(file, role)) == 0 || role == eval.Goals && !ownGoals {
 			continue
