@@ -8,8 +8,8 @@ import (
 	"strings"
 )
 
-// Nothing may load but the page's own files. A drawing is shown as an image, in which no script runs.
-const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; connect-src 'self'; " +
+// Nothing may load but the page's own files.
+const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
 	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
 
 func protect(header http.Header) {

@@ -141,7 +141,11 @@ func TestEveryRouteIsGuarded(t *testing.T) {
 			}
 		}
 	}
-	for _, route := range []string{"why", "grades", "pack", "generate"} {
+	s.patience = time.Minute
+	for route := range verbs {
+		if route == "case" { // it runs no rules
+			continue
+		}
 		t.Run(route, func(t *testing.T) {
 			t.Parallel()
 			_, got := s.post(t.Context(), route, strings.TrimSuffix(ruleFile(endless), "}")+`,"each":"n=1..2"}`)

@@ -18,6 +18,8 @@ async function route() {
   visit = new AbortController();
   const { signal } = visit;
   const view = byId("view");
+  // The control in focus is about to go.
+  if ([view, byId("trouble")].some((part) => part.contains(document.activeElement))) view.focus({ preventScroll: true });
   view.replaceChildren();
   byId("trouble").replaceChildren();
   try {

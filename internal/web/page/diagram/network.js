@@ -1,9 +1,10 @@
 // Draws a small space as nodes and arrows.
 
-import { assign, svg, wayOf } from "../lib/dom.js";
+import { svg } from "../lib/dom.js";
 import { figure, lettersOf } from "../lib/words.js";
 import { layersOf } from "./layers.js";
 import { mark } from "./marks.js";
+import { annotate, stepByArrows } from "./notes.js";
 import { zoomable } from "./zoom.js";
 
 /**
@@ -79,11 +80,7 @@ export function drawNetwork(sketch, { isWide = false, hasCosts = false, isPlayed
   const picture = svg("svg", frame, ...arrows.map(({ element }) => element), ...nodes.values());
   const zoom = zoomable(picture, { width, height, least: isLabelled ? LEGIBLE : 0 });
   const elements = [...nodes.values()];
-  elements.forEach((node, i) => {
-    for (const event of ["pointerenter", "focus"]) {
-      node.addEventListener(event, () => (zoom.note.textContent = describe(sketch, order[i], hasCosts)));
-    }
-  });
+  annotate(elements, zoom.note, (i) => describe(sketch, order[i], hasCosts));
   if (!isPlayed) stepByArrows(elements);
   // Where it does not fit, the start is in sight.
   requestAnimationFrame(() => {
@@ -124,21 +121,6 @@ function describe({ nodes, edges }, node, hasCosts) {
   const ways = edges.filter(({ from }) => from === node);
   const ends = ways.map(({ to, cost }) => nodes[to].state + (hasCosts ? ` (${figure(cost)})` : "")).join(", ");
   return nodes[node].state + (nodes[node].avoided ? ", a dead end" : ends && ` → ${ends}`);
-}
-
-/**
- * Gives the nodes one stop for Tab, from which the arrow keys go to the others.
- * @param {SVGElement[]} nodes
- */
-function stepByArrows(nodes) {
-  nodes.forEach((node, i) => {
-    assign(node, { tabindex: i === 0 ? 0 : -1 }).addEventListener("keydown", (event) => {
-      const way = wayOf(event.key);
-      if (!way) return;
-      event.preventDefault();
-      nodes[way === "left" || way === "up" ? i - 1 : i + 1]?.focus();
-    });
-  });
 }
 
 /**

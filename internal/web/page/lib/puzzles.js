@@ -70,6 +70,9 @@ const kinds = {
 
 export const KINDS = new Map(Object.entries(kinds));
 
+/** @param {string} flag */
+export const isSwitch = (flag) => [...KINDS.values()].some(({ fields }) => fields.some((field) => field.flag === flag && field.type === "switch"));
+
 /** @param {string} puzzle */
 export const isRuleFile = (puzzle) => puzzle.endsWith(".star");
 

@@ -4,7 +4,7 @@ import { go, withSetting } from "../lib/address.js";
 import { button, el } from "../lib/dom.js";
 import { draftOf } from "../lib/drafts.js";
 import { nameOf } from "../lib/fields.js";
-import { isRuleFile, titleOf } from "../lib/puzzles.js";
+import { isRuleFile, isSwitch, titleOf } from "../lib/puzzles.js";
 
 /** @import { Address } from "../lib/address.js" */
 
@@ -31,5 +31,6 @@ function setting(flag, value, without) {
   const shown = value.slice(0, LONGEST_SHOWN);
   const clear = button("×", () => go(without), { "aria-label": `Clear ${flag === "set" ? shown : nameOf(flag)}` });
   const name = flag !== "set" && el("span", {}, `${nameOf(flag)} `);
-  return el("li", { class: "setting" }, name, value !== "true" && el("code", { title: shown }, shown), clear);
+  const isOn = isSwitch(flag) && value === "true";
+  return el("li", { class: "setting" }, name, !isOn && el("code", { title: shown }, shown), clear);
 }

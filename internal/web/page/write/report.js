@@ -1,6 +1,6 @@
 // The answers of solve, audit and draw, as something to read.
 
-import { zoomable } from "../diagram/zoom.js";
+import { showDrawing } from "../diagram/drawing.js";
 import { el } from "../lib/dom.js";
 import { count, extent, figure, limitOf, sentence } from "../lib/words.js";
 
@@ -13,7 +13,6 @@ import { count, extent, figure, limitOf, sentence } from "../lib/words.js";
 
 const MOST_STEPS = 500;
 const MOST_BOUNDS = 10;
-const LEGIBLE = 0.7;
 
 /**
  * @param {Solution} solution
@@ -88,9 +87,7 @@ export function drawReport(drawing, { weighted, signal }) {
   const src = URL.createObjectURL(new Blob([drawing.svg], { type: "image/svg+xml" }));
   signal.addEventListener("abort", () => URL.revokeObjectURL(src));
   const download = el("a", { class: "button", href: src, download: "drawing.svg" }, "Save the drawing");
-  const image = el("img", { class: "drawing", src, alt: `The state space: ${drawing.caption}` });
-  const [width, height] = /viewBox="\S+ \S+ (\S+) ([^"]+)"/.exec(drawing.svg)?.slice(1).map(Number) ?? [600, 400];
-  const frame = zoomable(image, { width, height, least: LEGIBLE }).element;
+  const frame = showDrawing(drawing.svg, `The state space: ${drawing.caption}`);
   return { headline: sentence(drawing.caption ?? "drawn"), tone: "plain", body: [frame, el("p", {}, download)] };
 }
 

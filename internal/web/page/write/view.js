@@ -141,7 +141,7 @@ function ruleDesk(address, text, gallery, onChange, signal) {
     if (isChoosing) files.chooser.focus();
     isChoosing = false;
     onChange(addressNow());
-    if (draftOf(name) !== undefined) results.check();
+    if (draftOf(name) !== undefined || Object.keys(address.settings).length > 0) results.check();
   }
 
   addEventListener("storage", followOtherTab, { signal });

@@ -12,6 +12,7 @@ import { advise } from "../outlook.js";
 // Past this many buttons, only the legal moves have one.
 const MOST_KEPT = 60;
 const COST_LETTERS = 6;
+const HINT_RING = 6;
 
 /**
  * @param {Game} game
@@ -50,6 +51,7 @@ export function moveButtons(game, labelOf, isSteady) {
 
   const { names = [] } = game.trail[0].position;
   if (isSteady && names.length <= MOST_KEPT) for (const name of names) add(`1 ${name}`, name);
+  element.classList.toggle("growing", buttons.size === 0);
 
   function show() {
     const { moves, weighted } = game.now.position;
@@ -74,6 +76,8 @@ export function moveButtons(game, labelOf, isSteady) {
       widest = Math.max(widest, label.length + (weighted ? COST_LETTERS : 0));
     }
     element.style.setProperty("--letters", String(widest));
+    const hinted = element.querySelector(".hinted");
+    if (hinted) element.scrollBy(0, overhang(hinted.getBoundingClientRect(), element.getBoundingClientRect()));
     if (focused >= 0 && !element.contains(document.activeElement)) {
       ([...buttons.values()][Math.min(focused, buttons.size - 1)] ?? element).focus();
     }
@@ -81,3 +85,10 @@ export function moveButtons(game, labelOf, isSteady) {
 
   return { element, show };
 }
+
+/**
+ * How far a list must scroll to show one of its buttons. Unlike scrollIntoView, this leaves the page where it is.
+ * @param {DOMRect} part
+ * @param {DOMRect} list
+ */
+const overhang = (part, list) => Math.min(0, part.top - HINT_RING - list.top) || Math.max(0, part.bottom + HINT_RING - list.bottom);
