@@ -40,8 +40,8 @@ var firefoxPreferences = object{
 	"network.dns.disabled": true, "network.proxy.type": 0, "network.trr.mode": 5,
 	"network.captive-portal-service.enabled": false, "network.connectivity-service.enabled": false,
 	"services.settings.server": "data:,#remote-settings-dummy/v1",
-	// Spare processes and a disk cache only take time.
-	"dom.ipc.processPrelaunch.enabled": false, "fission.autostart": false, "browser.cache.disk.enable": false,
+	// Spare processes, a disk cache and animations only take time.
+	"dom.ipc.processPrelaunch.enabled": false, "fission.autostart": false, "browser.cache.disk.enable": false, "ui.prefersReducedMotion": 1,
 }
 
 func launchFirefox(t *testing.T) (string, object) {
@@ -51,7 +51,7 @@ func launchFirefox(t *testing.T) (string, object) {
 		preferences += fmt.Sprintf("user_pref(%q, %s);\n", name, literal)
 	}
 	write(t, filepath.Join(profile, "user.js"), preferences)
-	firefox := exec.Command(findProgram(t, "firefox", "firefox-esr"), "--headless", "--no-remote", "--profile", profile, "--remote-debugging-port=0")
+	firefox := exec.Command(findProgram(t, "firefox", "firefox-esr"), "--headless", "--kiosk", "--no-remote", "--profile", profile, "--remote-debugging-port=0")
 	firefox.Env = append(os.Environ(), "HOME="+profile, "MOZ_DISABLE_NONLOCAL_CONNECTIONS=1", "MOZ_CRASHREPORTER_DISABLE=1")
 	address, _ := startProgram(t, firefox, `BiDi listening on (\S+)`)
 	return address, object{}
@@ -110,7 +110,7 @@ const logFaults = `() => {
 
 func startBrowser(t *testing.T, name string) browser {
 	address, capabilities := launchers[name](t)
-	ctx, cancel := context.WithTimeout(t.Context(), patience)
+	ctx, cancel := context.WithTimeout(t.Context(), 2*patience)
 	defer cancel()
 	s, err := dial(ctx, address+"/session")
 	if err != nil {

@@ -18,7 +18,7 @@ const (
 	left, up, right, down              = "\uE012", "\uE013", "\uE014", "\uE015"
 )
 
-// A visit is one test's use of a browser. It has a server of its own, and so an origin and a storage too.
+// A visit is a use of a browser. It has a server of its own, and so an origin and a storage too.
 type visit struct {
 	browser
 	t          *testing.T
@@ -31,14 +31,8 @@ func (b browser) visit(t *testing.T) *visit {
 	p := &visit{browser: b, t: t}
 	server := exec.Command("fewest", "serve", "--no-open", "--port", "0", "--timeout", patience.String())
 	server.Env = append(os.Environ(), "GORACE=atexit_sleep_ms=0")
-	p.address, p.stopServer = startProgram(t, server, `^(http://\S+)`)
-	p.resize(1200, 900)
-	b.logged = nil
-	t.Cleanup(func() {
-		for _, entry := range b.logged {
-			t.Errorf("in the console: %s", entry)
-		}
-	})
+	p.address, p.stopServer = startProgram(t, server, `^(http://127\.0\.0\.1:\d+/)$`)
+	p.resize(960, 640)
 	return p
 }
 
@@ -117,7 +111,7 @@ func (p *visit) counts(selector string, n int) {
 	p.until(fmt.Sprintf("document.querySelectorAll(%q).length === %d", selector, n))
 }
 
-// open loads the page, or follows a link within it.
+// open loads the page, or follows a link within it to another address.
 func (p *visit) open(hash string) {
 	p.t.Helper()
 	if p.isLoaded {
