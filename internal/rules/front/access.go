@@ -41,7 +41,8 @@ func (c *compiler) field(name string) int {
 func (c *compiler) place(sequence, index value) prog.Reg {
 	given, n := c.whole(index), c.length(sequence)
 	i := given
-	if _, isConstant := sequence.(constant); isConstant && c.Range(i).Lo < 0 { // its table has the negative places too
+	if k, isConstant := sequence.(constant); isConstant && c.Range(i).Lo < 0 && int64(len(k.among.values))*c.Range(n).Hi <= mostMixed {
+		// Its table can have the negative places too.
 		c.failIf(c.Not(c.Do(prog.And, c.Do(prog.AtMost, c.Do(prog.Sub, 0, n), i), c.Do(prog.Less, i, n))))
 		return i
 	} else if c.Range(i).Lo < 0 {

@@ -88,6 +88,10 @@ func (ps *pools) of(values []starlark.Value) (*pool, []int64) {
 		if v == nil {
 			continue
 		}
+		if text, isText := v.(starlark.String); isText && i > 0 && values[i-1] == text { // as in a grid
+			places[i] = places[i-1]
+			continue
+		}
 		key := ps.keyOf(v)
 		place, ok := p.places[key]
 		if !ok {

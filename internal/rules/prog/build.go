@@ -8,16 +8,16 @@ import "slices"
 // What it has learnt holds only while that point is sure to be passed, so whoever
 // joins two paths must Forget back to where they parted.
 type Builder struct {
-	code   *[]Instr
-	regs   []register
-	consts map[int64]Reg
-	known  map[expression]Reg
-	sums   map[Reg][]Reg // the latest few of each register and a constant, which are narrowed together
-	learnt []lesson
-	labels []Kind
-	tables *Tables
-	era    Era
-	eras   Era // so far
+	code    *[]Instr
+	regs    []register
+	consts  map[int64]Reg
+	buckets []int32       // a hash table of the expressions that are known: the newest lesson of each hash, from 1
+	sums    map[Reg][]Reg // the latest few of each register and a constant, which are narrowed together
+	learnt  []lesson
+	labels  []Kind
+	tables  *Tables
+	era     Era
+	eras    Era // so far
 }
 
 // An Era is a stretch of a path along which memory does not change.
@@ -38,14 +38,15 @@ type expression struct {
 
 // A lesson is a new expression, or a register whose range was narrowed.
 type lesson struct {
-	expression
-	reg Reg
-	was Range
+	expression // a Move for a range
+	reg        Reg
+	older      int32 // in its bucket
+	was        Range
 }
 
 // NewBuilder returns a builder with no code.
 func NewBuilder(tables *Tables) *Builder {
-	b := &Builder{code: new([]Instr), consts: map[int64]Reg{}, known: map[expression]Reg{}, sums: map[Reg][]Reg{}, tables: tables, era: 1, eras: 1}
+	b := &Builder{code: new([]Instr), consts: map[int64]Reg{}, buckets: make([]int32, 1<<10), sums: map[Reg][]Reg{}, tables: tables, era: 1, eras: 1}
 	b.Const(0)
 	return b
 }
@@ -53,10 +54,10 @@ func NewBuilder(tables *Tables) *Builder {
 // Renew returns a builder with no code. It takes over the room of b, which cannot be used again.
 func (b *Builder) Renew() *Builder {
 	clear(b.consts)
-	clear(b.known)
+	clear(b.buckets)
 	clear(b.sums)
 	b.Truncate(0)
-	fresh := &Builder{code: b.code, regs: b.regs[:0], consts: b.consts, known: b.known, sums: b.sums, learnt: b.learnt[:0], tables: b.tables, era: 1, eras: 1}
+	fresh := &Builder{code: b.code, regs: b.regs[:0], consts: b.consts, buckets: b.buckets, sums: b.sums, learnt: b.learnt[:0], tables: b.tables, era: 1, eras: 1}
 	fresh.Const(0)
 	return fresh
 }
@@ -190,8 +191,36 @@ func (b *Builder) ZeroUnless(condition, x Reg) {
 }
 
 func (b *Builder) equate(e expression, r Reg) {
-	if _, ok := b.known[e]; !ok {
-		b.known[e], b.learnt = r, append(b.learnt, lesson{expression: e})
+	if _, ok := b.known(e); !ok {
+		b.learn(e, r)
+	}
+}
+
+func (b *Builder) bucket(e expression) *int32 {
+	const golden = 0x9e3779b1
+	return &b.buckets[(((uint32(e.a)*golden+uint32(e.b))*golden+uint32(e.c))*golden+uint32(e.op))*golden>>8&uint32(len(b.buckets)-1)]
+}
+
+func (b *Builder) known(e expression) (Reg, bool) {
+	for at := *b.bucket(e); at > 0; at = b.learnt[at-1].older {
+		if l := &b.learnt[at-1]; l.expression == e {
+			return l.reg, true
+		}
+	}
+	return 0, false
+}
+
+func (b *Builder) learn(e expression, r Reg) {
+	b.learnt = append(b.learnt, lesson{expression: e, reg: r})
+	from := len(b.learnt) - 1
+	if from > 2*len(b.buckets) {
+		from, b.buckets = 0, make([]int32, 8*len(b.buckets))
+	}
+	for i := from; i < len(b.learnt); i++ {
+		if l := &b.learnt[i]; l.op != Move {
+			newest := b.bucket(l.expression)
+			l.older, *newest = *newest, int32(i+1)
+		}
 	}
 }
 
@@ -199,7 +228,7 @@ func (b *Builder) compute(e expression, r Range) Reg {
 	if r.Lo == r.Hi {
 		return b.Const(r.Lo)
 	}
-	if reg, ok := b.known[e]; ok {
+	if reg, ok := b.known(e); ok {
 		b.Narrow(reg, r)
 		return b.Settled(reg)
 	}
@@ -208,7 +237,8 @@ func (b *Builder) compute(e expression, r Range) Reg {
 		in.B, in.C, in.Imm = 0, 0, b.Range(e.b).Lo
 	}
 	reg := b.define(in)
-	b.regs[reg].expression, b.known[e], b.learnt = e, reg, append(b.learnt, lesson{expression: e})
+	b.regs[reg].expression = e
+	b.learn(e, reg)
 	if sums := b.sums[e.a]; e.op == Add && b.regs[e.b].constant {
 		b.sums[e.a] = append(sums[max(0, len(sums)-3):], reg)
 	}
@@ -284,8 +314,8 @@ func (b *Builder) Known() int { return len(b.learnt) }
 // Forget drops what has been learnt since so much was Known.
 func (b *Builder) Forget(known int) {
 	for ; len(b.learnt) > known; b.learnt = b.learnt[:len(b.learnt)-1] {
-		if l := b.learnt[len(b.learnt)-1]; l.reg == 0 {
-			delete(b.known, l.expression)
+		if l := b.learnt[len(b.learnt)-1]; l.op != Move {
+			*b.bucket(l.expression) = l.older
 		} else {
 			b.regs[l.reg].Range = l.was
 		}

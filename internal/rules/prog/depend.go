@@ -3,10 +3,7 @@ package prog
 // Moves that share a function are one piece of code, which looks up its arguments by the move's number.
 // A require often reads only some of them. Then all the moves that agree on those fail together.
 
-import (
-	"encoding/binary"
-	"slices"
-)
+import "slices"
 
 // A Sorting gives each move a class, numbered in the order that they first come.
 type Sorting struct {
@@ -50,7 +47,7 @@ type dependence struct {
 	values   map[Reg][]int64 // for each move, of a register that depends on nothing else
 	of       map[Reg]*Sorting
 	loops    map[int64]turn
-	sortings map[string]*Sorting
+	sortings map[*Table]*Sorting
 	joins    map[[2]*Sorting]*Sorting
 	changed  bool
 	cases    int64 // that selectors have taken
@@ -76,7 +73,7 @@ type jump struct {
 func (b *Builder) Depend(m Moves) (rejections []Rejection) {
 	d := &dependence{
 		Builder: b, Moves: m, values: map[Reg][]int64{m.Number: m.Numbers}, of: map[Reg]*Sorting{}, loops: map[int64]turn{},
-		sortings: map[string]*Sorting{}, joins: map[[2]*Sorting]*Sorting{}, changed: true,
+		sortings: map[*Table]*Sorting{}, joins: map[[2]*Sorting]*Sorting{}, changed: true,
 	}
 	alike, touched := d.sorted(make([]int64, len(m.Numbers))), make([]*Sorting, b.Len()-m.From)
 	for d.changed {
@@ -240,18 +237,22 @@ func (e expression) apply(valuesOf func(Reg) []int64) []int64 {
 }
 
 func (d *dependence) sorted(values []int64) *Sorting {
-	s, classes := &Sorting{}, map[int64]int64{}
-	var name []byte
-	for _, v := range values {
-		if _, met := classes[v]; !met {
-			classes[v] = int64(len(classes))
+	s, classes := &Sorting{Class: make([]int64, len(values))}, map[int64]int64{}
+	for i, v := range values {
+		if i > 0 && v == values[i-1] {
+			s.Class[i] = s.Class[i-1]
+		} else if class, met := classes[v]; met {
+			s.Class[i] = class
+		} else {
+			s.Class[i], classes[v] = int64(len(classes)), int64(len(classes))
 		}
-		s.Class, name = append(s.Class, classes[v]), binary.AppendVarint(name, classes[v])
 	}
-	if s.Count = len(classes); d.sortings[string(name)] == nil {
-		d.sortings[string(name)] = s
+	s.Count = len(classes)
+	content := d.tables.Of(s.Class)
+	if d.sortings[content] == nil {
+		d.sortings[content] = s
 	}
-	return d.sortings[string(name)]
+	return d.sortings[content]
 }
 
 // join returns the sorting that tells apart whatever either of two does.
@@ -259,7 +260,7 @@ func (d *dependence) join(s, t *Sorting) *Sorting {
 	switch both := [2]*Sorting{s, t}; {
 	case s == nil || s == t:
 		return t
-	case t == nil:
+	case t == nil || s.Count == len(s.Class):
 		return s
 	case d.joins[both] == nil:
 		pairs := make([]int64, len(s.Class))

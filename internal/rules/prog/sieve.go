@@ -24,7 +24,9 @@ type Sieve struct {
 	// These hold for the try in hand.
 	Moves
 	number  int64
-	values  map[Reg]known
+	values  []known // by the outer register
+	setIn   []int   // and the try that last set each
+	try     int
 	path    *path // nil where no path comes
 	pending []arrival
 	loops   map[int64]arrival
@@ -65,7 +67,7 @@ type arrival struct {
 
 // NewSieve returns one that strikes out nothing.
 func (b *Builder) NewSieve() *Sieve {
-	return &Sieve{Builder: NewBuilder(b.tables), outer: b, leaves: map[Reg]leaf{}, leafRegs: map[leaf]Reg{}, values: map[Reg]known{}, loops: map[int64]arrival{}, groups: map[*Instr][]int{}}
+	return &Sieve{Builder: NewBuilder(b.tables), outer: b, leaves: map[Reg]leaf{}, leafRegs: map[leaf]Reg{}, loops: map[int64]arrival{}, groups: map[*Instr][]int{}}
 }
 
 // Follow adds the tries of some code, which ends at a position.
@@ -74,11 +76,14 @@ func (s *Sieve) Follow(m Moves, to int) {
 	for len(code) > 0 && (code[len(code)-1].Edge == nil || Label(code[len(code)-1].Imm) != m.Reject) {
 		code = code[:len(code)-1]
 	}
-	s.Moves = m
+	if len(code) == 0 {
+		return
+	}
+	s.Moves, s.values, s.setIn = m, make([]known, len(s.outer.regs)), make([]int, len(s.outer.regs))
 	clear(s.groups)
 	for _, s.number = range m.Numbers {
-		clear(s.values)
-		s.values[m.Number], s.path, s.pending = known{n: s.number}, always, s.pending[:0]
+		s.try, s.path, s.pending = s.try+1, always, s.pending[:0]
+		s.set(m.Number, known{n: s.number})
 		s.follow(code)
 	}
 }
@@ -173,11 +178,10 @@ func (s *Sieve) evaluate(in *Instr) bool {
 	case a == bookkeeping || b == bookkeeping || c == bookkeeping:
 		result = bookkeeping
 	case in.Op == Move:
-		if result = a; s.path.taken != s.Const(1) {
-			if old, set := s.values[in.Dst]; set && old != bookkeeping {
-				result = s.know(s.Select(s.path.taken, s.regOf(a), s.regOf(old)))
-			}
+		if old := s.values[in.Dst]; s.setIn[in.Dst] == s.try && old != bookkeeping && !s.regs[s.path.taken].constant {
+			a = s.know(s.Select(s.path.taken, s.regOf(a), s.regOf(old)))
 		}
+		result = a
 	case in.Op == Load:
 		result = s.know(s.leaf(leaf{address: s.With(Add, s.regOf(a), in.Imm), Range: in.Range, steady: s.outer.regs[in.Dst].c == 0}))
 	case in.Op == Lookup && a.reg == 0:
@@ -191,15 +195,17 @@ func (s *Sieve) evaluate(in *Instr) bool {
 	default:
 		result = s.know(s.Do(in.Op, s.regOf(a), s.regOf(b)))
 	}
-	s.values[in.Dst] = result
+	s.set(in.Dst, result)
 	return true
 }
+
+func (s *Sieve) set(r Reg, to known) { s.values[r], s.setIn[r] = to, s.try }
 
 func (s *Sieve) read(r Reg) known {
 	if outer := &s.outer.regs[r]; outer.constant {
 		return known{n: outer.Lo}
-	} else if v, set := s.values[r]; set {
-		return v
+	} else if s.setIn[r] == s.try {
+		return s.values[r]
 	} else if r == s.Top || slices.Contains(s.Ignored, r) {
 		return bookkeeping
 	}

@@ -68,7 +68,7 @@ func (b *Builder) isShifted(x, y Reg) bool {
 
 // isDenied reports whether a test of equality is known to fail, either way round.
 func (b *Builder) isDenied(op Op, x, y Reg) bool {
-	r, ok := b.known[expression{op: op, a: y, b: x}]
+	r, ok := b.known(expression{op: op, a: y, b: x})
 	return ok && b.Range(r) == Range{}
 }
 
@@ -122,7 +122,8 @@ func (b *Builder) Narrow(x Reg, to Range) {
 		}
 		for _, other := range b.sums[def.a] {
 			// One from a path that has been left has a range that held only there.
-			if r, exact := Bounds(Add, b.Range(def.a), b.Range(b.regs[other].b)); exact && b.known[b.regs[other].expression] == other {
+			now, _ := b.known(b.regs[other].expression)
+			if r, exact := Bounds(Add, b.Range(def.a), b.Range(b.regs[other].b)); exact && now == other {
 				b.Narrow(other, r)
 			}
 		}
