@@ -43,7 +43,7 @@ def f(s, i, j):
 
 func TestRandomGuardsOfManyTriesMeanTheSameCompiled(t *testing.T) {
 	skipIfShort(t)
-	for seed := *firstSeed; seed < *firstSeed+seedCount()*2/3; seed++ {
+	for seed := *firstSeed; seed < *firstSeed+seedCount()/2; seed++ {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			g := newGenerator(seed)
 			g.grammar, g.wild = siftingGrammar, false

@@ -1,6 +1,6 @@
 package front
 
-// Lists and sets that cannot stay in registers live in an arena, which is emptied after each call.
+// Lists and sets that cannot stay in registers live at fixed addresses or in an arena, which is emptied after each call.
 // Those that could meet in one variable share a class, which says what all of them may hold.
 
 import (

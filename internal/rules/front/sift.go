@@ -1,6 +1,6 @@
 package front
 
-// Where a sieve is worth its cost. See prog.Sieve.
+// A sieve, which prog makes, strikes out the tries that are sure to be rejected. It is used only where it is worth its cost.
 
 import (
 	"slices"
@@ -12,7 +12,7 @@ const (
 	// A choice among fewer items than this is not sifted, nor one whose sieve is longer than this for each.
 	fewestSifted, mostForAnItem = 4, 20
 	// A move that is tried and rejected takes as long as this many instructions of a sieve.
-	priceOfATry = 40
+	priceOfATry = 24
 	// For a state that would have saved its sieve's cost twice over, this many are sifted.
 	siftedInARow = 64
 )

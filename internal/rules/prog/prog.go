@@ -49,7 +49,7 @@ const (
 
 	Store   // sets the word at A+Imm to B
 	Emit    // gives Args as the result, in the same
-	Save    // a frame at A, of C bytes. At the start of loop Imm, a B that is its position leads back here
+	Save    // a frame at A, of C bytes; loop Imm comes back here if B is its position. No back end sees it
 	Jump    // to label Imm
 	JumpIf  // A is not 0
 	Mark    // is label Imm
