@@ -270,7 +270,7 @@ func (c *compiler) spend(work int) {
 }
 
 func (c *compiler) noteGap(what string) {
-	if c.flat || c.isSymbolic() || c.unit == nil {
+	if c.flat || c.unit == nil {
 		panic(abandon(what))
 	}
 	for _, call := range c.members {

@@ -65,6 +65,9 @@ func (c *Compiler) Traced(role eval.Role, number int) (*prog.Image, error) {
 		c.Mark(done)
 		c.On(stores, c.storeState)
 	})
+	if why.What == "" { // a gap in an earlier pass may have closed
+		why = last.gaps[eval.CallsOf(c.Script, role)[number]]
+	}
 	if why.What != "" {
 		return nil, why.asError()
 	}
