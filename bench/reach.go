@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -47,6 +48,59 @@ func reach(b *bench) {
 		b.row(name, optimum, s, answer.Stats.Engine, peer, theirs)
 	}
 	b.row("In all", "", fmt.Sprintf("%d of %d solved", solved, len(problems)), "", fmt.Sprintf("sooner on %d of %d", won, raced))
+	b.header(overheadColumns)
+	futile(b)
+	small(b)
+}
+
+const overheadColumns = "Where analysis does not help | Measured | Ours | With none"
+
+// futile gives searches that are analysed in vain a limit on cost, which sets their size.
+func futile(b *bench) {
+	for _, c := range []struct {
+		file, settings string
+		limits         []int
+	}{
+		{"lamps", "", []int{10, 13}},
+		{"checksum", "", []int{16, 19}},
+		{"checksum", "costly=True", []int{23, 27}},
+		{"mixer", "", []int{10, 11, 12}},
+		{"stacks", "", []int{50, 64}},
+	} {
+		for _, limit := range c.limits {
+			command, plain := []string{"solve", "futile/" + c.file + ".star", "-q", "--max-cost", strconv.Itoa(limit)}, []string{"--strategy", "bfs"}
+			if c.settings != "" {
+				command, plain = append(command, "--set", c.settings), []string{"--set", "plain=True"}
+			}
+			b.overhead(strings.TrimSpace(fmt.Sprint(c.file, " up to ", limit, " ", c.settings)), command, plain...)
+		}
+	}
+}
+
+// small takes those of the real problems that breadth-first search can solve.
+func small(b *bench) {
+	b.overhead("the gallery's jugs", []string{"solve", "../internal/catalog/gallery/jugs.star", "-q"}, "--strategy", "bfs")
+	for _, line := range records("real/workloads.tsv") {
+		if p, ok := b.realProblem(line); ok && !slices.Contains(withCosts, p.name) {
+			b.overhead("real/rules/"+p.name, p.solve("rules")[1:], "--strategy", "bfs")
+		}
+	}
+}
+
+// overhead times a command from an empty cache, and by turns with some flags that leave out the analysis.
+func (b *bench) overhead(work string, command []string, plain ...string) {
+	var others []sample
+	ours := summarise(b.runs, func() sample {
+		b.emptyCache()
+		others = append(others, b.once("fewest", slices.Concat(command, plain)...))
+		return b.once("fewest", command...)
+	})
+	theirs := summarise(b.runs, func() (s sample) {
+		s, others = others[0], others[1:]
+		return s
+	})
+	expect(work, ours.output, theirs.output)
+	b.row(work, fmt.Sprintf("%.2f× the time", ours.seconds/theirs.seconds), ours, theirs)
 }
 
 func inOneLine(rows string) string {

@@ -16,14 +16,16 @@ type problem struct {
 	settings     []string
 }
 
-var inPlainGo = []string{"pushes", "heat", "ballsort"}
+var (
+	inPlainGo = []string{"pushes", "heat", "ballsort"}
+	withCosts = []string{"keyhops", "heat", "amphipods"}
+)
 
 func realProblems(b *bench) {
 	var gains [3][]float64
 	for _, line := range records("real/workloads.tsv") {
-		p := problem{line[0], line[1], strings.Fields(line[2])}
-		inFile := func(rows string) string { return "@" + b.file(p.name+".txt", rows) }
-		if p.settings[0] = b.withLevel(p.name, p.settings[0], inFile); p.settings[0] == "" {
+		p, ok := b.realProblem(line)
+		if !ok {
 			continue
 		}
 		theirs := b.once(python, append([]string{"-B", "real/python/" + p.name + ".py"}, p.values()...)...)
@@ -46,6 +48,13 @@ func realProblems(b *bench) {
 		cells = append(cells, fmt.Sprint("of ", len(column)), ratio(geometricMean(column)))
 	}
 	b.row(cells...)
+}
+
+// realProblem reads a line of the workloads, and reports whether its data is there.
+func (b *bench) realProblem(line []string) (problem, bool) {
+	p := problem{line[0], line[1], strings.Fields(line[2])}
+	p.settings[0] = b.withLevel(p.name, p.settings[0], func(rows string) string { return "@" + b.file(p.name+".txt", rows) })
+	return p, p.settings[0] != ""
 }
 
 // withLevel returns a setting, with level=microban:N spelt out; or "" if that collection is missing.
