@@ -41,6 +41,10 @@ var puzzleParts = []struct{ fields, start, goal, ints, steps string }{
 	{`keys = set_of(range(5)), m = range(512)`, `keys = set([0]), m = 5`, `keys = set([1, 2, 4])¦keys = set(), m = 6¦m = 264`,
 		`int(i in s.keys)¦len(s.keys)¦(s.m >> i & 1)¦int(s.m & 6 == 2)¦min(s.keys | set([3]))`,
 		`s.keys ^= set([i, i + 1])¦s.keys.add(<int> % 5)¦s.keys.discard(i)¦s.m ^= 3 << i¦s.m = s.m & 15 | s.m << 5 & 256¦s.keys.discard(choose(s.keys))¦s.m |= 1 << <int> % 4`},
+	{`on = set_of((range(3), range(1, 3))), up = set_of(range(60, 66))`, `on = set([(0, 1), (1, 2)]), up = set([61])`, `on = set([(2, 1), (2, 2)])¦up = set([63, 65])`,
+		`int((i, 1) in s.on)¦int(62 + i in s.up)¦int((1, 2) in s.on)`,
+		`s.on = s.on - set([(i - 1, 2)]) | set([(<int> % 3, 1 + i % 2)])¦s.up = (s.up - set([<int> - 9, 61 + i])) | set([62 + <int> % 4])¦
+		s.on = s.on & set([(i, 1), (<int> - 1, 2)]) | set([(2, 2)])¦s.up = s.up | set([63 + i + <int> % 2])`},
 	{`word = text_of("abcd", 4), n = range(3)`, `word = "cadb", n = 0`, `word = "abcd"¦word = "dcba", n = 2`, `s.word.find("a")¦s.n¦int(s.word[i] < "c")¦run(s.word, "b")`,
 		`s.word = s.word[1:] + s.word[0]¦s.word = s.word[:i + 1][::-1] + s.word[i + 1:]¦s.n = run(s.word, "d") % 3¦s.n = (s.n + 1) % 3`},
 	{`pile = list_of(range(2), 3), at = one_of("x", "y")`, `pile = [], at = "x"`, `pile = [1, 0]¦pile = [1, 1, 1], at = "y"`, `len(s.pile)¦int(s.at == "y")`,

@@ -205,7 +205,11 @@ func (c *compiler) alongside(s bitSet, other value, grow bool) (words []prog.Reg
 	k := s.class.root()
 	switch other := other.(type) {
 	case bitSet:
-		if o := other.class.root(); k.domain == nil && o.domain == nil {
+		if o := other.class.root(); c.isSymbolic() { // it can renumber, so the other set need not grow
+			if grow {
+				c.admitToSet(k, o.item)
+			}
+		} else if k.domain == nil && o.domain == nil {
 			c.admitToSet(k, o.item)
 			c.admitToSet(o, k.item)
 		} else if k.domain == nil {
@@ -213,8 +217,10 @@ func (c *compiler) alongside(s bitSet, other value, grow bool) (words []prog.Reg
 		} else if o.domain == nil {
 			c.admitToSet(o, k.item)
 		}
-		if other.class.root().item.name() != k.item.name() || k.item.setWords() > mostSetWords {
-			return nil, 0, false
+		if k.item.setWords() > mostSetWords {
+			break
+		} else if other.class.root().item.name() != k.item.name() {
+			return c.renumbered(other, k.item)
 		}
 		return c.wordsOf(other), 0, true
 	case constant:

@@ -1,6 +1,8 @@
 package front
 
 import (
+	"slices"
+
 	"github.com/fewest/fewest/internal/rules/eval"
 	"github.com/fewest/fewest/internal/rules/prog"
 	"github.com/fewest/fewest/internal/rules/script"
@@ -91,4 +93,35 @@ func (c *compiler) chooseAny(n prog.Reg) prog.Reg {
 	}
 	c.escapeIf(c.Do(prog.AtMost, n, i), c.reject)
 	return i
+}
+
+// renumbered is alongside for a set whose items are numbered in another way. It moves runs of bits,
+// since a loop over the members would have a path for each subset. Code that is to run does better with the loop.
+func (c *compiler) renumbered(s bitSet, to *shape) (words []prog.Reg, beyond prog.Reg, ok bool) {
+	from := s.class.root().item
+	if !c.isSymbolic() || from.kind == nothing || from.setWords() > mostSetWords {
+		return nil, 0, false
+	}
+	type run struct{ source, target, by int64 } // a target past the last word is for what is beyond
+	var runs []run
+	masks := map[run]int64{}
+	for bit, item := range from.values() {
+		rank, sure := c.rankOfConstant(to, item)
+		if !sure {
+			return nil, 0, false
+		} else if rank < 0 {
+			rank = 64*to.setWords() + int64(bit%64)
+		}
+		r := run{int64(bit / 64), rank / 64, rank%64 - int64(bit%64)}
+		if masks[r] == 0 {
+			runs = append(runs, r)
+		}
+		masks[r] |= 1 << (rank % 64)
+	}
+	given, words := c.wordsOf(s), slices.Repeat([]prog.Reg{c.Const(0)}, int(to.setWords())+1)
+	for _, r := range runs {
+		moved := c.With(prog.Shl, c.With(prog.Shr, given[r.source], max(-r.by, 0)), max(r.by, 0))
+		words[r.target] = c.Do(prog.Or, words[r.target], c.With(prog.And, moved, masks[r]))
+	}
+	return words[:to.setWords()], c.With(prog.Unequal, words[to.setWords()], 0), true
 }
