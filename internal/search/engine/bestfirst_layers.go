@@ -6,6 +6,7 @@ package engine
 
 import (
 	"math"
+	"math/bits"
 	"slices"
 	"time"
 
@@ -18,9 +19,9 @@ import (
 
 const (
 	// A search of up to so many ranks earns layers once it has met so many states, if it has expanded so many at each cost.
-	layeredRanks, layeredSeen, layeredWidth = 1 << 25, 1 << 12, 16
-	// A worker sorts the moves that cost less than this before they go to their buckets.
-	nearCosts = 64
+	layeredRanks, layeredSeen, layeredWidth = 1 << 25, 1 << 12, 3
+	// A worker sorts moves into this many piles, of one cost each, before they go to their buckets.
+	pileCount = 61
 	// Until then they are outside the budget, so a wide layer is expanded so many batches at a time.
 	slabBatches = 16
 )
@@ -46,8 +47,14 @@ type costLayers struct {
 
 // sortedSteps are those from one layer, by their own costs.
 type sortedSteps struct {
-	near [nearCosts][]uint64
-	far  []uint64 // a cost and then a step
+	piles  [pileCount]pile
+	used   uint64   // a bit for each pile
+	strays []uint64 // a cost and then a step, whose pile had another cost
+}
+
+type pile struct {
+	cost  int64
+	steps []uint64
 }
 
 // suitsLayers reports whether the search should go on in costLayers.
@@ -147,26 +154,27 @@ func (l *costLayers) expand(layer []uint64, at kernel.PathCost) {
 		})
 	})
 	for _, sorted := range l.sorted[:workers] {
-		for cost, steps := range &sorted.near {
-			if len(steps) > 0 {
-				l.post(at.Then(int64(cost)), steps...)
-				sorted.near[cost] = steps[:0]
-			}
+		for ; sorted.used != 0; sorted.used &= sorted.used - 1 {
+			p := &sorted.piles[bits.TrailingZeros64(sorted.used)]
+			l.post(at.Then(p.cost), p.steps...)
+			p.steps = p.steps[:0]
 		}
-		for far := range slices.Chunk(sorted.far, 2) {
-			l.post(at.Then(int64(far[0])), far[1])
+		for stray := range slices.Chunk(sorted.strays, 2) {
+			l.post(at.Then(int64(stray[0])), stray[1])
 		}
-		sorted.far = sorted.far[:0]
+		sorted.strays = sorted.strays[:0]
 	}
 	l.timed(uint64(len(layer)), workers, time.Since(began))
 }
 
 func (s *sortedSteps) add(batch []uint64, e *kernel.Edges) {
 	for i, to := range e.To {
-		if cost, step := e.CostOf(i), step(batch[e.From[i]], to); cost < nearCosts {
-			s.near[cost] = append(s.near[cost], step)
+		cost, step := e.CostOf(i), step(batch[e.From[i]], to)
+		at := uint32(cost) % pileCount
+		if p := &s.piles[at]; p.cost == cost || len(p.steps) == 0 {
+			p.cost, p.steps, s.used = cost, append(p.steps, step), s.used|1<<at
 		} else {
-			s.far = append(s.far, uint64(cost), step)
+			s.strays = append(s.strays, uint64(cost), step)
 		}
 	}
 }

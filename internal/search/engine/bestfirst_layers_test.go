@@ -15,7 +15,7 @@ import (
 func TestLayersTakeOverAtAnyPoint(t *testing.T) {
 	for seed := range unlessShort(1500, 200) {
 		random := rand.New(rand.NewPCG(seed, 16))
-		g, form := testgraph.Small(random, []int64{0, 2, 9, 3 * nearCosts}[seed%4]), testgraph.Forms[1+seed/4%2]
+		g, form := testgraph.Small(random, []int64{0, 2, 9, 3 * pileCount}[seed%4]), testgraph.Forms[1+seed/4%2]
 		s := newSearch(t.Context(), form.Tested(g), control.Options{})
 		var got Result
 		_, err := s.Do(func() {

@@ -88,11 +88,11 @@ func (l *Layer) part(i int, scratch *[]uint64) []uint64 {
 }
 
 // scan deals the layer's keys to so many workers in batches, until use returns false.
-func (l *Layer) scan(workers int, use func(w *worker, batch []uint64) bool) bool {
+func (l *Layer) scan(workers int, use func(w *worker, batch []uint64) bool) {
 	if workers > 1 && l.bits == nil {
 		l = l.inPieces(piecesEach * workers)
 	}
-	return l.search.share(workers, l.parts(), func(w *worker, part int) bool {
+	l.search.share(workers, l.parts(), func(w *worker, part int) bool {
 		return w.inBatches(l.part(part, &w.keys), use)
 	})
 }
