@@ -124,3 +124,38 @@ func TestRandomLongCallsMeanTheSameCompiled(t *testing.T) {
 }
 
 var field = regexp.MustCompile(`\bs\.`)
+
+func TestAFileIsBegunAgainForALongFirstCall(t *testing.T) {
+	for body, want := range map[string]int{
+		`return sum(rows[-1]), len(rows)`:   1,
+		`LOG.append(1); return len(LOG), 0`: 0,
+	} {
+		source := `LOG = []
+print("once")
+def table():
+    rows = []
+    for y in range(200):
+        row = []
+        for x in range(400): row.append(x * y % 7)
+        rows.append(row)
+    ` + body + "\nOUT = table()\nstate(a = bool)\nstart(a = True)"
+		var outs, notices []string
+		compiled, shortcut := 0, backend.NewShortcut()
+		for _, shortcut := range []script.Shortcut{nil, func(call script.HotCall) (result starlark.Value, again bool) {
+			if result, again = shortcut(call); result != nil {
+				compiled++
+			}
+			return result, again
+		}} {
+			spec := &puzzle.Spec{Files: map[string][]byte{"t.star": []byte(source)}, Notify: func(notice error) { notices = append(notices, notice.Error()) }}
+			s, err := script.Load("t.star", nil, spec, shortcut)
+			if err != nil {
+				t.Fatal(err)
+			}
+			outs = append(outs, s.Globals["OUT"].String())
+		}
+		if outs[0] != outs[1] || len(notices) != 2 || compiled != want {
+			t.Errorf("%s: results %q and notices %q, with %d calls compiled", body, outs, notices, compiled)
+		}
+	}
+}

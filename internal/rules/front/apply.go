@@ -17,6 +17,8 @@ import (
 const (
 	// Such a call is given up after this much work, and this much fuel.
 	mostLoadWork, mostLoadFuel = 100_000, 5 * mostFuel
+	// A first call that bails may be making a large table, and is tried again with the arena doubled this many times.
+	loadDoublings = 3
 	// An argument is compiled as any one of up to this many.
 	mostSiblings = 1 << 10
 )
@@ -48,14 +50,17 @@ func (a *Applier) Apply(call script.HotCall) (result starlark.Value, fuel int64)
 	}
 	a.compiler.Globals = call.Fn.Globals()
 	fn := a.functions[call.Fn]
-	if fn == nil || !fn.accept(call) {
+	if fn == nil || fn.machine == nil || !fn.accept(call) {
 		if fn = a.compile(call, fn); fn == nil || !fn.accept(call) {
 			a.compiler = nil
 			return nil, 0
 		}
 		a.functions[call.Fn] = fn
 	}
-	fn.machine.Run()
+	if fn.machine.Run(); fn.machine.Memory()[prog.End/8] == 0 && call.Earlier == nil && fn.arenaDoublings == 0 {
+		fn.arenaDoublings, fn.machine = loadDoublings, nil
+		return a.Apply(call)
+	}
 	r := reader{memory: fn.machine.Memory(), data: fn.regions.data, made: map[int64]starlark.Value{}, left: mostRead}
 	if address := r.memory[prog.End/8]; address != 0 {
 		if items := r.items(fn.box.class, address); r.left > 0 {
@@ -105,7 +110,7 @@ func (fn *applied) write(c *compiler) {
 	}
 	var args arguments
 	for i, arg := range fn.call.Args {
-		among := c.siblingsOf(arg, fn.call.Earlier[i])
+		among := c.siblingsOf(arg, fn.call.Earlier, i)
 		index := c.Load(0, c.regions.state+8*int64(i), prog.Range{Hi: int64(len(among.values) - 1)})
 		fn.siblings, args.positional = append(fn.siblings, among), append(args.positional, c.settle(c.fromPool(among, index)))
 	}
@@ -120,9 +125,13 @@ func (fn *applied) write(c *compiler) {
 	c.Mark(c.bail)
 }
 
-// siblingsOf guesses what an argument will be in later calls: the items of a global that has both it and the one before it.
-func (c *compiler) siblingsOf(arg, earlier starlark.Value) *pool {
-	if c.watch(arg); c.isStill(arg, earlier) || isMutable(arg) {
+// siblingsOf guesses what an argument will be in later calls: the items of a global that has both it and any one before it.
+func (c *compiler) siblingsOf(arg starlark.Value, last starlark.Tuple, i int) *pool {
+	earlier := arg
+	if last != nil {
+		earlier = last[i]
+	}
+	if c.watch(arg); last != nil && c.isStill(arg, earlier) || isMutable(arg) {
 		return c.pools.single(arg)
 	}
 	c.watch(earlier)

@@ -56,6 +56,8 @@ func (c *compiler) books() []prog.Reg { return []prog.Reg{c.trail, c.out, c.spen
 func (c *compiler) recordBytes() int64 { return 8 * int64(prog.RecordKey+c.Layout.Width) }
 
 // layOut sets the regions of memory, with room for so many records, and begins the books.
+func (c *compiler) arenaBytes() int64 { return arenaBytes << c.arenaDoublings }
+
 func (c *compiler) layOut(records int64) {
 	r := &c.regions
 	r.keys = prog.FirstFree
@@ -63,7 +65,7 @@ func (c *compiler) layOut(records int64) {
 	r.sifting = r.moves + 8*c.moveWords()
 	r.state = r.sifting + 8
 	r.arena = r.state + stateBytes*prog.Bit(c.needsMemory)
-	r.trail = r.arena + arenaBytes*(prog.Bit(c.needsMemory)+c.arenas)
+	r.trail = r.arena + c.arenaBytes()*(prog.Bit(c.needsMemory)+c.arenas)
 	r.records = r.trail + trailEntries*trailBytes*prog.Bit(c.needsMemory)
 	r.data, c.stateEnd = r.records+records*c.recordBytes(), r.state
 	c.top, c.trail, c.out, c.spent, c.fuel = c.Var(addresses), c.Var(addresses), c.Var(addresses), c.Var(prog.Any), c.Var(prog.Any)

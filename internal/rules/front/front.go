@@ -197,8 +197,9 @@ type facts struct {
 
 	probing []*class
 	// Most code keeps nothing in memory, and then a worker needs no room for it.
-	needsMemory bool
-	arenas      int64 // for shared stretches
+	needsMemory    bool
+	arenas         int64 // for shared stretches
+	arenaDoublings uint
 	// A tuple in the state is a list that can be assigned into. Until code is seen that could tell, it is compiled as a tuple.
 	pairs bool
 }

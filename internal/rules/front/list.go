@@ -6,6 +6,7 @@ import (
 	"go.starlark.net/starlark"
 
 	"github.com/fewest/fewest/internal/rules/prog"
+	"github.com/fewest/fewest/internal/rules/script"
 )
 
 const (
@@ -170,11 +171,16 @@ func (c *compiler) item(v value, i prog.Reg) value {
 	case span:
 		return c.integer(c.Do(prog.Add, c.use(v.start), c.With(prog.Mul, i, v.step)))
 	case constant:
+		letters := script.Letters()
 		item, ok := c.tabulateUpTo(mostIndexed, "index", func(x []starlark.Value) (starlark.Value, error) {
 			// The index may be past the end of the shorter ones, but not where it is used.
 			if n := starlark.Len(x[0]); n > 0 {
 				at, _ := starlark.AsInt32(x[1])
-				return c.folder.Index(x[0], starlark.MakeInt(min(max(at, -n), n-1)))
+				at = min(max(at, -n), n-1)
+				if text, ok := x[0].(starlark.String); ok && at >= 0 {
+					return letters[text[at]], nil
+				}
+				return c.folder.Index(x[0], starlark.MakeInt(at))
 			}
 			return nil, errNo
 		}, tuple{v, c.roundedOut(i, v)})

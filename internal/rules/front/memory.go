@@ -204,7 +204,7 @@ func (c *compiler) allocate(bytes prog.Reg) prog.Reg {
 		return c.Const(c.stateEnd - n)
 	}
 	address := c.Copy(c.top)
-	end, last := c.Do(prog.Add, address, bytes), c.Const(arenaBytes-1)
+	end, last := c.Do(prog.Add, address, bytes), c.Const(c.arenaBytes()-1)
 	if c.arenas > 0 {
 		last = c.Do(prog.Or, c.With(prog.Sub, address, c.regions.arena), last)
 	}

@@ -84,7 +84,13 @@ func (ps *pools) single(v starlark.Value) *pool {
 // of returns the pool of some values, in the order that they first come, and the place of each. Nil has place 0.
 func (ps *pools) of(values []starlark.Value) (*pool, []int64) {
 	p, places := &pool{places: map[any]int{}}, make([]int64, len(values))
+	var ofLetter [256]int64 // each one's place plus 1; a grid has few, many times over
 	for i, v := range values {
+		letter, _ := v.(starlark.String)
+		if len(letter) == 1 && ofLetter[letter[0]] > 0 {
+			places[i] = ofLetter[letter[0]] - 1
+			continue
+		}
 		if v == nil {
 			continue
 		}
@@ -103,7 +109,9 @@ func (ps *pools) of(values []starlark.Value) (*pool, []int64) {
 			}
 			p.mutable = p.mutable || isMutable(v)
 		}
-		places[i] = int64(place)
+		if places[i] = int64(place); len(letter) == 1 {
+			ofLetter[letter[0]] = int64(place) + 1
+		}
 	}
 	content := ps.spell(p.values)
 	if ps.byContent[content] == nil {

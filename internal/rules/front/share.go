@@ -121,7 +121,7 @@ func (c *compiler) skip(s *skip) (forget, enter, leave func()) {
 	if c.arenasUsed += prog.Bit(len(s.made) > 0); c.arenasUsed > c.arenas {
 		c.arenas, c.dirty = c.arenasUsed, true
 	}
-	arena := c.Const(c.regions.arena + c.arenasUsed*arenaBytes)
+	arena := c.Const(c.regions.arena + c.arenasUsed*c.arenaBytes())
 	forget = func() { c.Set(last, c.Const(-1)) }
 	enter = func() {
 		c.JumpIf(c.Do(prog.Equal, c.Copy(last), s.key()), past)

@@ -67,6 +67,15 @@ func (Folder) Index(x, i starlark.Value) (starlark.Value, error) {
 	return nil, errUnfolded
 }
 
+// Letters has the string of each byte, so that reading a grid allocates nothing.
+var Letters = sync.OnceValue(func() (all *[256]starlark.Value) {
+	all = new([256]starlark.Value)
+	for i := range all {
+		all[i] = starlark.String([]byte{byte(i)})
+	}
+	return all
+})
+
 // Slice is x[start:stop:step].
 func (f Folder) Slice(x, start, stop, step starlark.Value) (starlark.Value, error) {
 	return f.Call(slicer(), starlark.Tuple{x, start, stop, step}, nil)

@@ -2,6 +2,7 @@ package script
 
 // A file may do much as it loads, such as a search of its map from each key. A function with
 // loops that is called again and again, and takes long each time, is offered to the compiler.
+// If its first call is already very long, the file is begun again, and that call is offered too.
 
 import (
 	"go.starlark.net/resolve"
@@ -14,6 +15,8 @@ const (
 	LongCall = 40_000
 	// The first compiling takes about as long as this many steps.
 	firstCompiling = 100_000
+	// A file is begun again only if the long call is this share of all its steps.
+	repeatedShare = 3
 )
 
 // A HotCall is one that the file is making as it loads.
@@ -21,8 +24,8 @@ type HotCall struct {
 	*Script // so far
 	Fn      *starlark.Function
 	Args    starlark.Tuple // one for each parameter
-	Earlier starlark.Tuple // those of its last call
-	Steps   uint64         // that its last interpreted call took, at most
+	Earlier starlark.Tuple // those of its last call, or nil
+	Steps   uint64         // that its last interpreted call took, at most; or a guess
 	Callers []*starlark.Function
 }
 
@@ -44,6 +47,10 @@ type shortcuts struct {
 	shortcut Shortcut
 	heats    map[syntax.Position]*heat
 	result   starlark.Value
+
+	long      map[syntax.Position]bool // the functions whose first calls were broken off
+	brokenOff bool
+	nextLook  uint64 // the step at which to look for one
 }
 
 // offer begins a function that has a while loop, or one loop in another, with "if $offer(params): return $result()".
@@ -96,6 +103,26 @@ func runShortcut(t *starlark.Thread, guard *starlark.Builtin, args starlark.Tupl
 	return starlark.Bool(threadOf(t).offer(args)), nil
 }
 
+// breaksOff reports whether a first call is under way that should have been offered.
+func (t *thread) breaksOff() bool {
+	if t.shortcut == nil || t.Steps < t.nextLook {
+		return false
+	}
+	t.nextLook = t.Steps + LongCall/4
+	for depth := t.CallStackDepth() - 1; depth >= 0; depth-- {
+		fn, _ := t.DebugFrame(depth).Callable().(*starlark.Function)
+		if fn == nil {
+			continue
+		}
+		h := t.heats[fn.Position()]
+		if h != nil && h.fn == fn && !t.long[fn.Position()] && h.first == h.last && t.Steps-h.first >= max(firstCompiling, t.Steps/repeatedShare) {
+			t.long[fn.Position()], t.brokenOff = true, true
+			return true
+		}
+	}
+	return false
+}
+
 // offer reports whether the shortcut has the result of the call under way.
 func (t *thread) offer(args starlark.Tuple) bool {
 	if t.shortcut == nil {
@@ -105,7 +132,9 @@ func (t *thread) offer(args starlark.Tuple) bool {
 	h := t.heats[fn.Position()]
 	if h == nil || h.fn != fn {
 		h = &heat{fn: fn, first: t.Steps, last: t.Steps, cooled: h != nil && h.cooled}
-		t.heats[fn.Position()] = h
+		if t.heats[fn.Position()] = h; t.long[fn.Position()] {
+			h.took = repeatedShare * firstCompiling // a guess
+		}
 	}
 	if h.took == 0 && t.Steps-h.last >= LongCall && t.Steps-h.first >= firstCompiling {
 		h.took = t.Steps - h.last
@@ -120,7 +149,9 @@ func (t *thread) offer(args starlark.Tuple) bool {
 		}
 	}
 	t.result, again = t.shortcut(call)
-	h.cooled = !again
+	if h.cooled = !again; !again && call.Earlier == nil { // only a call that was measured can cool it
+		h.took, h.cooled = 0, false
+	}
 	t.check() // much time may have gone in no steps
 	return t.result != nil
 }

@@ -118,14 +118,19 @@ func (source *Source) declarations(around Surroundings) *declarations {
 
 // run returns what the file has declared, even after an error.
 func (source *Source) run(settings []string, around Surroundings, shortcut Shortcut, most allowance, stopAt string) (d *declarations, err error) {
-	d = source.declarations(around)
-	if d.params, err = readSettings(settings, around); err != nil {
-		return d, err
+	once, long := &onceOver{Surroundings: around}, map[syntax.Position]bool{}
+	for again := true; again; {
+		d, once.met = source.declarations(once), 0
+		if d.params, err = readSettings(settings, once); err != nil {
+			return d, err
+		}
+		thread := d.newThread(context.Background())
+		thread.shortcuts, d.params.sought = shortcuts{shortcut: shortcut, heats: map[syntax.Position]*heat{}, long: long}, stopAt
+		thread.begin(most)
+		d.Globals, err = source.program.Init(thread.Thread, d.Predeclared)
+		again = thread.brokenOff
 	}
-	thread := d.newThread(context.Background())
-	thread.shortcuts, d.params.sought = shortcuts{shortcut: shortcut, heats: map[syntax.Position]*heat{}}, stopAt
-	thread.begin(most)
-	d.Globals, err = source.program.Init(thread.Thread, d.Predeclared)
+	once.loaded = true
 	if maps.DeleteFunc(d.Globals, func(name string, _ starlark.Value) bool { return strings.HasPrefix(name, guardPrefix) }); err != nil {
 		return d, d.blame(err)
 	}
@@ -136,6 +141,23 @@ func (source *Source) run(settings []string, around Surroundings, shortcut Short
 		return d, slip
 	}
 	return d, nil
+}
+
+// onceOver passes on no notice twice, for a file that is begun again.
+type onceOver struct {
+	Surroundings
+	met, given int
+	loaded     bool // and so workers may call it at once
+}
+
+func (o *onceOver) Notice(format string, args ...any) {
+	if !o.loaded {
+		if o.met++; o.met <= o.given {
+			return
+		}
+		o.given++
+	}
+	o.Surroundings.Notice(format, args...)
 }
 
 // blame words a failure to load.

@@ -143,6 +143,8 @@ func (t *thread) check() {
 		t.Cancel(t.allowance.spent)
 	case t.CallStackDepth() > deepestCall:
 		t.Cancel("calls are nested more than 10,000 deep")
+	case t.breaksOff():
+		t.Cancel("to begin again")
 	case t.allowance.watchHeap && t.spent >= t.heapDue && t.holdsTooMuch():
 		t.Cancel("the file was stopped for holding more than 256M of data")
 	}
