@@ -24,15 +24,17 @@ var launchers = map[string]func(*testing.T) (address string, capabilities object
 
 func launchChromium(t *testing.T) (string, object) {
 	binary := findProgram(t, "chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
+	driver, profile := exec.Command(findProgram(t, "chromedriver"), "--port=0"), newProfile(t)
+	driver.Env = append(os.Environ(), "TMPDIR="+profile)
 	args := []string{
-		"--headless", "--disable-gpu", "--disable-dev-shm-usage", "--remote-debugging-pipe", "--user-data-dir=" + t.TempDir(),
+		"--headless", "--disable-gpu", "--disable-dev-shm-usage", "--remote-debugging-pipe", "--user-data-dir=" + profile,
 		"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server",
 		"--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync",
 	}
 	if os.Geteuid() == 0 {
 		args = append(args, "--no-sandbox")
 	}
-	port, _ := startProgram(t, exec.Command(findProgram(t, "chromedriver"), "--port=0"), `successfully on port (\d+)`)
+	port, _ := startProgram(t, driver, `successfully on port (\d+)`)
 	return "ws://127.0.0.1:" + port, object{"goog:chromeOptions": object{"binary": binary, "args": args}}
 }
 
@@ -45,16 +47,26 @@ var firefoxPreferences = object{
 }
 
 func launchFirefox(t *testing.T) (string, object) {
-	profile, preferences := t.TempDir(), ""
+	profile, preferences := newProfile(t), ""
 	for name, value := range firefoxPreferences {
 		literal, _ := json.Marshal(value)
 		preferences += fmt.Sprintf("user_pref(%q, %s);\n", name, literal)
 	}
 	write(t, filepath.Join(profile, "user.js"), preferences)
-	firefox := exec.Command(findProgram(t, "firefox", "firefox-esr"), "--headless", "--kiosk", "--no-remote", "--profile", profile, "--remote-debugging-port=0")
+	firefox := exec.Command(findProgram(t, "firefox", "firefox-esr"), "--headless", "--no-remote", "--profile", profile, "--remote-debugging-port=0")
 	firefox.Env = append(os.Environ(), "HOME="+profile, "MOZ_DISABLE_NONLOCAL_CONNECTIONS=1", "MOZ_CRASHREPORTER_DISABLE=1")
 	address, _ := startProgram(t, firefox, `BiDi listening on (\S+)`)
 	return address, object{}
+}
+
+// newProfile is t.TempDir, except that a browser's last process may still be writing there as it is removed.
+func newProfile(t *testing.T) string {
+	dir, err := os.MkdirTemp("", "profile")
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = os.RemoveAll(dir) })
+	return dir
 }
 
 func findProgram(t *testing.T, names ...string) string {
@@ -119,7 +131,7 @@ func startBrowser(t *testing.T, name string) browser {
 	t.Cleanup(func() {
 		ctx, cancel := context.WithTimeout(context.Background(), patience)
 		defer cancel()
-		// The socket closes as the browser ends, and only then can its profile be removed.
+		// The socket closes as the browser ends.
 		for err := s.call(ctx, "browser.close", object{}, nil); err == nil; {
 			_, _, err = s.socket.Read(ctx)
 		}

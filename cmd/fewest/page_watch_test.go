@@ -87,6 +87,8 @@ func watchesGraphs(p *visit) {
 func drawsSmallSpaces(p *visit) {
 	p.open("#play/graph?source=a%20b%202%0Ab%20a_very_long_name_indeed%203&from=a&to=a_very_long_name_indeed&weighted=true")
 	p.sees(".network", "…")
+	p.point(`.node[aria-label="a"]`)
+	p.sees(".note", "a → b (2)")
 	p.enter(`.node[aria-label="b"]`)
 	p.sees(".note", "b → a_very_long_name_indeed (3)")
 	p.sees("#spent", "2")
@@ -95,11 +97,15 @@ func drawsSmallSpaces(p *visit) {
 
 	const width = `document.querySelector(".grid").getBoundingClientRect().width`
 	p.open("#watch/lock?to=123")
+	p.counts(".grid", 3)
 	p.focus("#lane-bfs .grid")
 	p.run("window.fitted = " + width)
 	p.press(right + "+")
 	p.sees(".note", "001")
 	p.until(width + " > fitted * 1.4")
+	p.run("window.scrolled = " + element(".port") + ".scrollLeft")
+	p.dragLeft(".port")
+	p.until(element(".port") + ".scrollLeft > scrolled")
 	p.press("0")
 	p.until(width + " === fitted")
 }

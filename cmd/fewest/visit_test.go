@@ -143,13 +143,25 @@ func (p *visit) inNewTab(use func(*visit)) {
 	use(other)
 }
 
-func (p *visit) click(selector string) {
+// point moves the mouse to the middle of an element, and then acts with it.
+func (p *visit) point(selector string, then ...object) {
 	p.t.Helper()
 	target := p.until(fmt.Sprintf(`%s.checkVisibility() && (%[1]s.scrollIntoView({block: "nearest"}), %[1]s)`, element(selector)))
-	p.do("input.performActions", object{"actions": []object{{"id": "mouse", "type": "pointer", "actions": []object{
-		{"type": "pointerMove", "x": 0, "y": 0, "origin": object{"type": "element", "element": object{"sharedId": target.SharedID}}},
-		{"type": "pointerDown", "button": 0}, {"type": "pointerUp", "button": 0},
-	}}}})
+	move := object{"type": "pointerMove", "x": 0, "y": 0, "origin": object{"type": "element", "element": object{"sharedId": target.SharedID}}}
+	p.do("input.performActions", object{"actions": []object{{"id": "mouse", "type": "pointer", "actions": append([]object{move}, then...)}}})
+}
+
+var mouseDown, mouseUp = object{"type": "pointerDown", "button": 0}, object{"type": "pointerUp", "button": 0}
+
+func (p *visit) click(selector string) {
+	p.t.Helper()
+	p.point(selector, mouseDown, mouseUp)
+}
+
+func (p *visit) dragLeft(selector string) {
+	p.t.Helper()
+	move := object{"type": "pointerMove", "x": -20, "y": 0, "origin": "pointer"}
+	p.point(selector, mouseDown, move, move, mouseUp)
 }
 
 func (p *visit) upload(selector, file string) {

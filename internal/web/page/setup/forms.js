@@ -81,7 +81,10 @@ export function controlFor({ flag, note, example, type }, values) {
   };
   const offers = el("div", { class: "row params", role: "group", "aria-label": "The file's parameters" });
   /** @param {string} source */
-  const offer = (source) => fill(offers, ...[...paramsIn(source)].map(([name, fallback]) => paramButton(input, name, fallback)));
+  const offer = (source) => {
+    const buttons = [...paramsIn(source)].map(([name, fallback]) => paramButton(input, name, fallback));
+    fill(offers, buttons.length > 0 && el("span", { class: "quiet" }, "Defaults"), ...buttons);
+  };
   return { flag, element: el("div", {}, labelled(title, input), flag === "set" && offers), read, offer };
 }
 
