@@ -40,7 +40,9 @@ func (sp Space[S]) Distances(ctx context.Context, starts []S, opt *Options) (*Ta
 	}
 	if c, isCounted := table.codec.(counted[S]); isCounted {
 		table.keepCheapest(c)
-		return table, cmp.Or(q.errorOf(end, err), q.beyondMaxMoves())
+		err = cmp.Or(q.errorOf(end, err), q.beyondMaxMoves())
+		table.Stats = table.Stats.after(err)
+		return table, err
 	}
 	if err = q.errorOf(end, err); err == nil && q.allFree() {
 		order := table.order()

@@ -80,7 +80,7 @@ type Stats struct {
 
 func (opt *Options) forSolve() (solve.Options, error) {
 	if opt.MaxCost == notANumber {
-		return solve.Options{}, errors.New("fewest: MaxCost is " + faultOf(opt.MaxCost))
+		return solve.Options{}, errors.New("fewest: MaxCost is NaN, or in a Unit that is not positive")
 	}
 	if opt.MaxCost < 0 || opt.MaxMoves < 0 || opt.MaxMemory < 0 || opt.Workers < 0 {
 		return solve.Options{}, errors.New("fewest: MaxCost, MaxMoves, MaxMemory and Workers cannot be negative")
@@ -93,6 +93,14 @@ func (opt *Options) forSolve() (solve.Options, error) {
 		options.Progress = func(s control.Stats) { progress(statsOf(s)) }
 	}
 	return options, nil
+}
+
+// after returns s with the Bound of a limit. Where MaxMoves has hidden some costs, that is below the search's own.
+func (s Stats) after(err error) Stats {
+	if limit, ok := err.(*LimitError); ok { //nolint:errorlint // a context's cause may wrap that of another search
+		s.Bound = min(s.Bound, limit.Bound)
+	}
+	return s
 }
 
 func statsOf(s control.Stats) Stats {

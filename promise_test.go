@@ -46,7 +46,7 @@ func TestMaxMovesAndSeveralStartsAgainstBellmanFord(t *testing.T) {
 		_, unlimited := game.Solve(t.Context(), g.Start, goal, nil)
 		limit, limited := errors.AsType[*fewest.LimitError](err)
 		if want < math.MaxInt64 && (err != nil || result.Cost != want || sum != want || len(actions) > most) ||
-			want == math.MaxInt64 && (!limited || limit.Limit != "MaxMoves") && (err == nil || !errors.Is(unlimited, err)) {
+			want == math.MaxInt64 && (!limited || limit.Limit != "MaxMoves" || limit.Bound != result.Stats.Bound) && (err == nil || !errors.Is(unlimited, err)) {
 			t.Fatalf("seed %d: %v by %v, %v; want a cost of %d", seed, result.Path, actions, err, want)
 		}
 	}

@@ -56,7 +56,7 @@ func (q *query[S]) result(found solve.Outcome, err error) (Result[S], error) {
 func (q *query[S]) resultOf(end solve.Ending, err error, build func() Result[S]) (Result[S], error) {
 	failed := Result[S]{Stats: statsOf(end.Stats)}
 	if err := q.errorOf(end, err); err != nil {
-		return failed, err
+		return Result[S]{Stats: failed.Stats.after(err)}, err
 	}
 	var result Result[S]
 	err = halt.Catch(func() { result = build() })
