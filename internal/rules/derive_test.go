@@ -277,3 +277,53 @@ reversible()
 		}
 	}
 }
+
+func TestTheseWaysOfWritingHaveExactModels(t *testing.T) {
+	t.Setenv("XDG_CACHE_HOME", t.TempDir())
+	for name, source := range map[string]string{
+		"a sorted goal": `
+state(v = [range(1, 40)] * 6)
+start(v = [7, 2, 39, 4, 20, 11])
+goal(lambda s: s.v == sorted(s.v))
+def f(s, i):
+    s.v = s.v[:i + 3][::-1] + s.v[i + 3:]`,
+		"sets of numbers": `
+state(at = range(60, 68), on = set_of(range(20, 68)))
+start(at = 60, on = set([20, 61, 64]))
+goal(on = set([20, 63, 66]))
+def f(s, i):
+    by = [1, -1, 2, -2][i]
+    require(s.at + by in range(60, 68))
+    s.at += by
+    if s.at in s.on:
+        require(s.at + by in range(60, 68) and s.at + by not in s.on)
+        s.on = s.on - set([s.at]) | set([s.at + by])`,
+		"sets of pairs": `
+CELLS = [(x, y) for y in range(3) for x in range(4) if x + y]
+state(at = one_of(*CELLS), on = set_of(one_of(*CELLS)))
+start(at = (1, 0), on = set([(1, 1), (2, 1)]))
+goal(on = set([(1, 2), (3, 1)]))
+def f(s, i):
+    dx, dy = [(0, 1), (1, 0), (0, -1), (-1, 0)][i]
+    ahead, beyond = [(s.at[0] + n * dx, s.at[1] + n * dy) for n in [1, 2]]
+    require(ahead in CELLS)
+    if ahead in s.on:
+        require(beyond in CELLS and beyond not in s.on)
+        s.on = s.on - set([ahead]) | set([beyond])
+    s.at = ahead`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			tr := newTrial(t, source+"\n[move(str(i), f, i) for i in range(4)]\n")
+			p, err := tr.Pose(puzzle.Query{})
+			if err != nil {
+				tr.fail("%v", err)
+			}
+			c := takeCensus(tr, &p.Problem)
+			derived, _ := p.Analyst(&p.Problem).Reverse(t.Context(), 1<<26)
+			if derived.Predecessors() == nil || len(c.goals) == 0 {
+				tr.fail("it has no reverse moves, or no goal among %d states", len(c.keys))
+			}
+			c.check(tr, derived, map[string]int{})
+		})
+	}
+}

@@ -205,16 +205,12 @@ func (c *compiler) alongside(s bitSet, other value, grow bool) (words []prog.Reg
 	k := s.class.root()
 	switch other := other.(type) {
 	case bitSet:
-		if o := other.class.root(); c.isSymbolic() { // it can renumber, so the other set need not grow
-			if grow {
-				c.admitToSet(k, o.item)
-			}
-		} else if k.domain == nil && o.domain == nil {
+		// Sets grow to be numbered alike, but for analysis they are renumbered instead.
+		o := other.class.root()
+		if k.domain == nil && (grow || !c.isSymbolic()) {
 			c.admitToSet(k, o.item)
-			c.admitToSet(o, k.item)
-		} else if k.domain == nil {
-			c.admitToSet(k, o.item)
-		} else if o.domain == nil {
+		}
+		if o.domain == nil && !c.isSymbolic() {
 			c.admitToSet(o, k.item)
 		}
 		if k.item.setWords() > mostSetWords {
