@@ -140,7 +140,7 @@ func (t *thread) offer(args starlark.Tuple) bool {
 		h.took = t.Steps - h.last
 	}
 	call, again := HotCall{Script: t.script, Fn: fn, Args: args, Earlier: h.args, Steps: h.took}, false
-	if h.last, h.args = t.Steps, args; h.took == 0 || h.cooled {
+	if h.last, h.args = t.Steps, append(starlark.Tuple{}, args...); h.took == 0 || h.cooled {
 		return false
 	}
 	for depth := 2; depth < t.CallStackDepth(); depth++ {
