@@ -62,6 +62,23 @@ for n in range(4):
                 seen.add(near)
                 queue.append((near, steps + 1, needs))
     return found`, `[needs.add(len(needs)) for _, needs in x.values()]`, 3},
+		"a search with a dict": {`dist, queue = {(1, n + 1): 0}, [(1, n + 1)]
+    while queue:
+        r, c = queue.pop(0)
+        for near in [(r - 1, c), (r + 1, c), (r, c - 1), (r, c + 1)]:
+            if GRID[near[0]][near[1]] != "#" and near not in dist:
+                dist[near] = dist[r, c] + 1
+                queue.append(near)
+    return dist`, `x[0, 0] = n`, 3},
+		"dicts that grow and shrink": {`d, names, seed = {}, {"#": []}, n
+    for i in range(3000):
+        seed = (seed * 75 + 74) % 65537
+        key = (seed % 19 - 9, (seed // 19 % 7, GRID[1][seed % 4]))
+        d[key] = d.get(key, 0) + i
+        names.setdefault(GRID[2][seed % 7], []).append(len(d))
+        if seed % 23 == 0: d.pop((0, key[1]), 0)
+        if seed % 1201 == 0: d.clear()
+    return d, names, dict(d) == d`, `pass`, 4},
 		"one list held twice":      {`row = [n]; return [row, row], {"k": row}`, `x[0][0].append(7)`, 3},
 		"text and None":            {`return "".join([GRID[1][i + extra] for i in range(n)]), None, n > 1, tuple(range(extra + 2))`, `pass`, 3},
 		"a global that is changed": {`i = 0` + "\n    while T[i][0] < 5: i += 1\n    return T[i][1]", `T[2][1] += 1`, 3},

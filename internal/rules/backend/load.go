@@ -9,7 +9,7 @@ import (
 	"github.com/fewest/fewest/internal/rules/vm"
 )
 
-// Compiled code looks through a dict item by item, so with a large one it is no quicker than the interpreter.
+// Compiled code looks through some sets and dicts item by item, so with a large one it is no quicker than the interpreter.
 const mostFuelToAStep = 10
 
 // NewShortcut returns what compiles the long calls that one file makes as it loads.

@@ -17,7 +17,7 @@ import (
 const (
 	// Such a call is given up after this much work, and this much fuel.
 	mostLoadWork, mostLoadFuel = 100_000, 5 * mostFuel
-	// A first call that bails may be making a large table, and is tried again with the arena doubled this many times.
+	// A call that bails may be making a large table, and is tried again with the arena doubled this many times.
 	loadDoublings = 3
 	// An argument is compiled as any one of up to this many.
 	mostSiblings = 1 << 10
@@ -57,7 +57,7 @@ func (a *Applier) Apply(call script.HotCall) (result starlark.Value, fuel int64)
 		}
 		a.functions[call.Fn] = fn
 	}
-	if fn.machine.Run(); fn.machine.Memory()[prog.End/8] == 0 && call.Earlier == nil && fn.arenaDoublings == 0 {
+	if fn.machine.Run(); fn.machine.Memory()[prog.End/8] == 0 && fn.arenaDoublings == 0 {
 		fn.arenaDoublings, fn.machine = loadDoublings, nil
 		return a.Apply(call)
 	}

@@ -197,7 +197,12 @@ func (c *compiler) bound(v value) value {
 }
 
 func (c *compiler) newDict() dict {
-	return dict{c.newList(c.here().child("keys"), asList, nil), c.newList(c.here().child("values"), asList, nil)}
+	d := dict{c.newList(c.here().child("keys"), asList, nil), c.newList(c.here().child("values"), asList, nil), c.none}
+	if at := c.here().child("index"); c.watched != nil {
+		at.inMemory = true
+		d.index = c.newList(at, asList, []value{c.number(0)})
+	}
+	return d
 }
 
 func (c *compiler) dictionary(e *syntax.DictExpr) value {
@@ -210,6 +215,7 @@ func (c *compiler) dictionary(e *syntax.DictExpr) value {
 		c.failIf(c.contains(d, key)) // a literal may not repeat a key
 		c.push(d.keys, c.key(key))
 		c.push(d.values, v)
+		c.prelude("rehash", d)
 	}
 	return d
 }

@@ -98,6 +98,10 @@ func (c *compiler) intrinsic(name string, args []value) value {
 		return c.letters(args[0])
 	case "_new_dict":
 		return c.newDict()
+	case "_index":
+		if d, ok := args[0].(dict); ok {
+			return d.index
+		}
 	case "_keys", "_values":
 		return c.partOfDict(args[0], name == "_keys")
 	default:

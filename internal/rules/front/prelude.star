@@ -7,6 +7,7 @@
 #   _copy(xs), _row(xs)            a new list of the items; the same as something that _get can read
 #   _as_tuple, _as_text, _letters  a new list as a tuple or a string; a string's letters
 #   _keys, _values, _new_dict      a dict is two lists
+#   _index                         and a hash table of each key's place plus 1, or None
 #   _new_set, _is_bits             a set is bits, or else a list
 #   _include, _combine, _is_subset, _least   on bits; the last three give None or False if they cannot
 #   _key(x)                        x as it is hashed
@@ -199,6 +200,8 @@ def end(i, n, usual, least, most):
     return min(max(i + n if i < 0 else i, least), most)
 
 def contains(xs, x):
+    if _index(xs) != None:
+        return place(xs, x) >= 0
     if type(xs) == "string":
         return string_find(xs, x) >= 0
     if type(xs) == "range":
@@ -399,7 +402,38 @@ def unite(a, b):
 # ---- Dicts
 
 def place(d, key):
-    return find(_keys(d), key, 0, len(d))
+    if _index(d) == None:
+        return find(_keys(d), key, 0, len(d))
+    return _get(_index(d), slot(d, key)) - 1
+
+def slot(d, key):
+    at = hashed(key) % len(_index(d))
+    while _get(_index(d), at) and _get(_keys(d), _get(_index(d), at) - 1) != key:
+        at = (at + 1) % len(_index(d))
+    return at
+
+def hashed(key):
+    h = 0
+    for part in key if type(key) == "tuple" else (key,):
+        for number in part if type(part) == "tuple" else (part,):
+            if type(number) == "float":
+                _gap("a float as a key")
+            if type(number) == "int":
+                h = ((h + (number & 0x7fffffff)) * 0x2545f491 >> 16) & 0x7fffffff
+    return h
+
+def rehash(d):
+    index = _index(d)
+    if index == None:
+        return
+    _truncate(index, 0)
+    for _ in range(4 * len(d) + 3):
+        _push(index, 0)
+    for i in range(len(d)):
+        at = hashed(_get(_keys(d), i)) % len(index)
+        while _get(index, at):
+            at = (at + 1) % len(index)
+        _put(index, at, i + 1)
 
 def entry(d, key):
     i = place(d, key)
@@ -409,12 +443,17 @@ def entry(d, key):
 
 def set_entry(d, key, x):
     _idle(_keys(d))
-    i = place(d, key)
+    at = None if _index(d) == None else slot(d, key)
+    i = place(d, key) if at == None else _get(_index(d), at) - 1
     if i >= 0:
         _put(_values(d), i, x)
-    else:
-        _push(_keys(d), key)
-        _push(_values(d), x)
+        return
+    _push(_keys(d), key)
+    _push(_values(d), x)
+    if at != None:
+        _put(_index(d), at, len(d))
+        if 2 * len(d) > len(_index(d)):
+            rehash(d)
 
 def dict_get(d, key, default = None):
     i = place(d, _key(key))
@@ -435,6 +474,7 @@ def dict_pop(d, key, *default):
     x = _get(_values(d), i)
     cut(_keys(d), i)
     cut(_values(d), i)
+    rehash(d)
     return x
 
 def dict_popitem(d):
@@ -444,6 +484,7 @@ def dict_popitem(d):
 def dict_clear(d):
     _truncate(_keys(d), 0)
     _truncate(_values(d), 0)
+    rehash(d)
 
 def dict_keys(d):
     return _copy(_keys(d))

@@ -42,8 +42,8 @@ func (r *reader) value(s *shape, words *[]int64) starlark.Value {
 	case ofConstant:
 		return r.constant(s.among.values[next()])
 	case ofDict:
-		keys := next()
-		return r.dict(s, keys, next())
+		keys, values, _ := next(), next(), next()
+		return r.dict(s, keys, values)
 	case ofList:
 		return r.row(s, next())
 	}

@@ -81,7 +81,7 @@ func (c *compiler) shapeOf(v value, on *edge) *shape {
 		s.sources = []*virtual{v.of}
 		return s
 	case dict:
-		return all(ofDict, []value{v.keys, v.values})
+		return all(ofDict, []value{v.keys, v.values, v.index})
 	case bitSet:
 		return &shape{kind: ofBitSet, same: v, class: v.class}
 	case list:

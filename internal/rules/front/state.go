@@ -60,7 +60,7 @@ func (c *compiler) valueOf(at *site, d *state.Domain, slots []prog.Reg, hashed b
 		for _, key := range d.Keys {
 			keys = append(keys, c.lift(key))
 		}
-		return dict{c.newList(at.child("keys"), asList, keys), c.newList(at.child("values"), asList, parts(len(d.Items), slots, false))}
+		return dict{c.newList(at.child("keys"), asList, keys), c.newList(at.child("values"), asList, parts(len(d.Items), slots, false)), c.none}
 	case state.BitSet:
 		return c.decodeBits(at, d, slots)
 	case state.Text:
@@ -233,7 +233,7 @@ func (c *compiler) own(at *site, d *state.Domain, v value) value {
 		}
 		return dict{keys, c.copyOf(at.child("values"), asList, c.partOfDict(v, false), func(i int, item value) value {
 			return c.own(at.child(i), d.Entry(known.(starlark.Tuple)[i]), item)
-		})}
+		}), c.none}
 	case (isRow(kind) || kind == "range") && (d.Kind == state.List || d.Kind == state.Permutation || d.Kind == state.Tuple || d.Kind == state.ListOf):
 		as := []flavour{asList, asPair}[prog.Bit(d.Kind == state.Tuple)]
 		if _, short := c.items(v); !short && d.Kind != state.ListOf && (d.Kind == state.Tuple || slices.ContainsFunc(d.Items, func(item *state.Domain) bool { return item != d.Items[0] && !item.IsScalar() })) {

@@ -55,7 +55,11 @@ type bitSet struct {
 	class   *class
 }
 
-type dict struct{ keys, values list }
+// A dict's index is None, except in a call made as the file loads: only there are dicts large enough for a hash table.
+type dict struct {
+	keys, values list
+	index        value
+}
 
 // A span is a range whose ends are not known.
 type span struct {

@@ -93,7 +93,7 @@ func (c *compiler) words(dst []prog.Reg, v value, s *shape, on *edge) []prog.Reg
 	case tuple:
 		parts = v
 	case dict:
-		parts = []value{v.keys, v.values}
+		parts = []value{v.keys, v.values, v.index}
 	}
 	if s.kind == ofConstant {
 		place := c.placeIn(s.among, v)
@@ -198,7 +198,7 @@ func (c *compiler) build(s *shape, words *[]prog.Reg) value {
 	case ofBitSet:
 		return bitSet{next(), s.class}
 	case ofDict:
-		return dict{parts[0].(list), parts[1].(list)}
+		return dict{parts[0].(list), parts[1].(list), parts[2]}
 	case poisoned:
 		return poison{s.cause}
 	}
