@@ -43,18 +43,27 @@ func (c *compiler) unpack(address prog.Reg) {
 
 // part returns n / weight % span.
 func (c *compiler) part(n prog.Reg, weight, span uint64) prog.Reg {
+	switch over := c.over(n, weight); {
+	case span&(span-1) == 0:
+		return c.With(prog.And, over, int64(span-1))
+	case c.Range(n).Within(0, 1<<30) && c.Range(over).Hi >= int64(span):
+		// The next part needs the same quotient.
+		rest := c.Do(prog.Sub, over, c.With(prog.Mul, c.over(n, weight*span), int64(span)))
+		c.Narrow(rest, prog.Range{Hi: int64(span - 1)})
+		return rest
+	default:
+		return c.divide(prog.Mod, over, c.Const(int64(span)))
+	}
+}
+
+func (c *compiler) over(n prog.Reg, weight uint64) prog.Reg {
 	switch {
 	case weight&(weight-1) == 0:
-		n = c.With(prog.Shr, n, int64(bits.TrailingZeros64(weight)))
+		return c.With(prog.Shr, n, int64(bits.TrailingZeros64(weight)))
 	case c.Range(n).Hi > 1<<30:
-		n = c.With(prog.Quo, n, int64(weight))
-	default:
-		n = c.divide(prog.Div, n, c.Const(int64(weight)))
+		return c.With(prog.Quo, n, int64(weight))
 	}
-	if span&(span-1) == 0 {
-		return c.With(prog.And, n, int64(span-1))
-	}
-	return c.divide(prog.Mod, n, c.Const(int64(span)))
+	return c.divide(prog.Div, n, c.Const(int64(weight)))
 }
 
 // slotsNow returns the slots of the state as the rule has left it, and which of them are kept to be patched.
