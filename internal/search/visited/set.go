@@ -45,7 +45,7 @@ type Set struct {
 	sampled  uint64 // how many it held when it last looked for strips
 
 	whole  table
-	sieve  *sieve             // if not nil, has the bit of each key in whole
+	bloom  *bloom             // if not nil, has the bit of each key in whole
 	shards *[shardCount]shard // if not nil, replaces whole
 	strips *strips            // likewise
 	bits   Bitmap             // if not nil, replaces them all
@@ -67,7 +67,7 @@ func NewSet(budget *memory.Budget, space *kernel.Space, keys []uint64) *Set {
 	case s.size > 0 && s.size <= smallSize:
 		s.bits = NewBitmap(budget, s.size)
 	default:
-		s.sieve = (*sieve)(memory.Borrow(unbudgeted, sieveBits/64))
+		s.bloom = (*bloom)(memory.Borrow(unbudgeted, bloomBits/64))
 	}
 	s.Insert(keys)
 	return s
@@ -143,7 +143,7 @@ func (s *Set) tryStrips(count uint64) bool {
 		return false
 	}
 	var ignored []uint64
-	s.pour(func(keys []uint64) { ignored = strips.sift(ignored[:0], keys, true) })
+	s.pour(func(keys []uint64) { ignored = strips.pick(ignored[:0], keys, true) })
 	s.strips = strips
 	return true
 }
@@ -208,7 +208,7 @@ func (s *Set) Has(key []uint64) bool {
 	}
 	if s.strips != nil {
 		var held [stripWidth]uint64
-		return len(s.strips.sift(held[:0], key, false)) > 0
+		return len(s.strips.pick(held[:0], key, false)) > 0
 	}
 	hash := hashKey(key)
 	return s.tableOf(hash).has(key, hash)
@@ -227,10 +227,10 @@ func (s *Set) Members(dst, keys []uint64) []uint64 {
 		return bits.Members(dst, keys)
 	}
 	if s.strips != nil {
-		return s.strips.sift(dst, keys, false)
+		return s.strips.pick(dst, keys, false)
 	}
-	if s.sieve != nil && s.bits == nil && s.shards == nil {
-		return s.siftedMembers(dst, keys)
+	if s.bloom != nil && s.bits == nil && s.shards == nil {
+		return s.filteredMembers(dst, keys)
 	}
 	if s.shards != nil || len(s.whole.words) > cachedWords {
 		s.fetching(keys, func(t *table, key []uint64, hash uint64) {
@@ -288,7 +288,7 @@ func (s *Set) Free() {
 		memory.Return(s.budget, s.strips.words)
 	}
 	s.eachTable((*table).free)
-	s.dropSieve()
+	s.dropBloom()
 	s.shards, s.strips, s.bits = nil, nil, nil
 }
 

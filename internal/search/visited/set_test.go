@@ -20,8 +20,8 @@ func formOf(s *Set) string {
 		return "strips"
 	case s.shards != nil:
 		return "shards"
-	case s.sieve != nil:
-		return "sieve"
+	case s.bloom != nil:
+		return "bloom"
 	}
 	return "table"
 }
@@ -55,15 +55,15 @@ func TestSetAgreesWithAMap(t *testing.T) {
 		keys, writers int
 		forms         []string // that it goes through
 	}{
-		{"one word", kernel.Space{Width: 1}, 100_000, 1, []string{"sieve", "table"}},
-		{"wide", kernel.Space{Width: 3}, 20_000, 1, []string{"sieve", "table"}},
+		{"one word", kernel.Space{Width: 1}, 100_000, 1, []string{"bloom", "table"}},
+		{"wide", kernel.Space{Width: 3}, 20_000, 1, []string{"bloom", "table"}},
 		{"few ranks", kernel.Space{Width: 1, Size: smallSize}, 5000, 1, []string{"bitmap"}},
-		{"more ranks", kernel.Space{Width: 1, Size: smallSize + 1}, 5000, 1, []string{"sieve", "bitmap"}},
+		{"more ranks", kernel.Space{Width: 1, Size: smallSize + 1}, 5000, 1, []string{"bloom", "bitmap"}},
 		{"numbered", kernel.Space{Width: 1, Size: 1 << 20, Numbered: true}, 5000, 1, []string{"bitmap"}},
-		{"one word, shared", kernel.Space{Width: 1}, 30_000, 4, []string{"sieve", "shards"}},
-		{"wide, shared", kernel.Space{Width: 3}, 20_000, 4, []string{"sieve", "shards"}},
-		{"too wide to hold back", kernel.Space{Width: heldWords + 1}, 600, 2, []string{"sieve", "shards"}},
-		{"ranks, shared", kernel.Space{Width: 1, Size: 1 << 22}, 30_000, 4, []string{"sieve", "shards", "bitmap"}},
+		{"one word, shared", kernel.Space{Width: 1}, 30_000, 4, []string{"bloom", "shards"}},
+		{"wide, shared", kernel.Space{Width: 3}, 20_000, 4, []string{"bloom", "shards"}},
+		{"too wide to hold back", kernel.Space{Width: heldWords + 1}, 600, 2, []string{"bloom", "shards"}},
+		{"ranks, shared", kernel.Space{Width: 1, Size: 1 << 22}, 30_000, 4, []string{"bloom", "shards", "bitmap"}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			random, width := seeded(), c.space.Width

@@ -93,8 +93,8 @@ func probeStrips(words, rest []uint64, at int) int {
 	return at
 }
 
-// sift appends those of keys that it holds or, if it is adding them, those that are new.
-func (s *strips) sift(dst, keys []uint64, adding bool) []uint64 {
+// pick appends those of keys that it holds or, if it is adding them, those that are new.
+func (s *strips) pick(dst, keys []uint64, adding bool) []uint64 {
 	const group = 32
 	var rests [group * stripWidth]uint64
 	var marks [group]uint64
@@ -114,7 +114,7 @@ func (s *strips) sift(dst, keys []uint64, adding bool) []uint64 {
 	return dst
 }
 
-// settle is sift for keys that are split. It returns the words that it has written to out.
+// settle is pick for keys that are split. It returns the words that it has written to out.
 func (s *strips) settle(out, keys, rests, marks []uint64, homes []int, adding bool) (n int) {
 	words, width := s.words, s.width
 	for i, mark := range marks {

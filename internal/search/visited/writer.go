@@ -35,15 +35,15 @@ func (w *Writer) Add(dst, keys []uint64, shared bool) []uint64 {
 	case s.shards != nil:
 		return w.deal(dst, keys)
 	case s.strips != nil:
-		return s.strips.sift(dst, keys, true)
+		return s.strips.pick(dst, keys, true)
 	}
 	before := len(dst)
 	dst = s.whole.add(dst, keys)
-	if s.whole.count >= sieveKeys {
-		s.dropSieve() // it would let many keys through
+	if s.whole.count >= bloomKeys {
+		s.dropBloom() // it would let many keys through
 	}
-	if s.sieve != nil {
-		s.sieve.add(dst[before:], s.width)
+	if s.bloom != nil {
+		s.bloom.add(dst[before:], s.width)
 	}
 	return dst
 }
