@@ -139,8 +139,8 @@ func (a *Analyst) Rivals(ctx context.Context, steps int64) iter.Seq[*kernel.Prob
 	}
 }
 
-// So that it can explain, an analysis that the search did not earn is given this many steps.
-const explainSteps = 1 << 27
+// So that it can explain, an analysis that the search did not earn is given this many steps, and where rules are slow, this long.
+const explainSteps, explainTime = 1 << 27, 10 * time.Second
 
 // Conclude implements solve.Analyst.
 func (a *Analyst) Conclude(ctx context.Context) string {
@@ -150,7 +150,12 @@ func (a *Analyst) Conclude(ctx context.Context) string {
 	why := a.why
 	if a.explain != nil && ctx.Err() == nil && !a.raced && (!a.ended[modelling] || a.task != nil) {
 		a.explain("the search ended before it had earned an analysis; a longer one would have had this")
+		ctx, cancel := context.WithTimeout(ctx, explainTime)
+		defer cancel()
 		_ = halt.Catch(func() { _ = slices.Collect(a.Rivals(ctx, explainSteps)) }) // it halts only with a proof, which it has told of
+		if ctx.Err() != nil {
+			a.explain("there was no time for the rest of it")
+		}
 	}
 	return why
 }
