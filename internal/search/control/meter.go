@@ -94,7 +94,7 @@ func (m *Meter) Prove(bound int64) {
 		m.Report()
 	}
 	seen, before := m.Seen.Load(), m.lastSeen
-	if m.lastSeen = seen; m.AtMilestone == nil {
+	if m.lastSeen = seen; m.AtMilestone == nil || m.PastMaxCost(bound) {
 		return
 	}
 	// The states are taken to grow as they did last time, though at first that says little.
