@@ -19,6 +19,7 @@ type group struct {
 var groups = []group{
 	{"real", realColumns, realProblems},
 	{"reach", reachColumns, reach},
+	{"overheads", overheadColumns, overheads},
 	{"rules", columns, rules},
 	{"core", columns, core},
 	{"slices", columns, sliceStates},

@@ -48,31 +48,28 @@ func reach(b *bench) {
 		b.row(name, optimum, s, answer.Stats.Engine, peer, theirs)
 	}
 	b.row("In all", "", fmt.Sprintf("%d of %d solved", solved, len(problems)), "", fmt.Sprintf("sooner on %d of %d", won, raced))
-	b.header(overheadColumns)
+}
+
+func overheads(b *bench) {
 	futile(b)
 	small(b)
 }
 
 const overheadColumns = "Where analysis does not help | Measured | Ours | With none"
 
-// futile gives searches that are analysed in vain a limit on cost, which sets their size.
+// futile stops searches that are analysed in vain just after each milestone, when the analysis weighs most.
 func futile(b *bench) {
 	for _, c := range []struct {
 		file, settings string
-		limits         []int
-	}{
-		{"lamps", "", []int{10, 13}},
-		{"checksum", "", []int{16, 19}},
-		{"checksum", "costly=True", []int{23, 27}},
-		{"mixer", "", []int{10, 11, 12}},
-		{"stacks", "", []int{50, 64}},
-	} {
-		for _, limit := range c.limits {
-			command, plain := []string{"solve", "futile/" + c.file + ".star", "-q", "--max-cost", strconv.Itoa(limit)}, []string{"--strategy", "bfs"}
+		milestones     int
+	}{{"lamps", "", 2}, {"checksum", "", 3}, {"checksum", "costly=True", 2}, {"mixer", "", 3}, {"stacks", "", 2}} {
+		for i := range c.milestones {
+			limit := 2_200_000 << (2 * i)
+			command, plain := []string{"solve", "futile/" + c.file + ".star", "-q", "--max-states", strconv.Itoa(limit)}, []string{"--strategy", "bfs"}
 			if c.settings != "" {
 				command, plain = append(command, "--set", c.settings), []string{"--set", "plain=True"}
 			}
-			b.overhead(strings.TrimSpace(fmt.Sprint(c.file, " up to ", limit, " ", c.settings)), command, plain...)
+			b.overhead(strings.TrimSpace(fmt.Sprintf("%s, %.1f million states %s", c.file, float64(limit)/1e6, c.settings)), command, plain...)
 		}
 	}
 }

@@ -39,7 +39,7 @@ type Analyst interface {
 }
 
 const (
-	// FirstMilestone is how many states a search must be about to reach before it is analysed.
+	// FirstMilestone is how many states a search must have seen before it is analysed.
 	FirstMilestone = 1 << 21
 	milestoneStep  = 4
 	// A search earns a step of analysis for each state, half a step for each word of it, and one for so many moves that it tries.
@@ -52,8 +52,6 @@ const (
 	// A promise of reversible moves is analysed at once, for this long. A strategy that needs them waits longer.
 	promiseSteps, strategySteps = 3 << 20, 1 << 30
 )
-
-var errOvertaken = errors.New("another form of the problem does better")
 
 // A race is the searches of one attempt.
 type race struct {
@@ -93,10 +91,12 @@ func (q *query) race(a *attempt, search searcher) (stats control.Stats, err erro
 		return r.spent, final{err}
 	}
 	r.unguided, r.given = r.leader, r.leader
-	for err = errOvertaken; errors.Is(err, errOvertaken); {
+	for err = control.ErrOvertaken; errors.Is(err, control.ErrOvertaken); {
 		a.take(q.ctx, r.leader.Without(q.opt.Without))
 		a.opt = r.options()
-		stats, err = search(a)
+		if stats, err = search(a); errors.Is(err, control.ErrOvertaken) {
+			stats.Seen = r.milestone / milestoneStep // how far past it the search got is a matter of timing
+		}
 		if r.spent = r.total(stats); errors.Is(err, memory.ErrFull) && r.leader == r.unguided {
 			err = r.fallBack(err)
 		}
@@ -162,7 +162,7 @@ func (r *race) total(last control.Stats) control.Stats {
 
 // challenge gives each rival a trial, and halts the leader if one does better. Otherwise it returns the next milestone.
 func (r *race) challenge(leader control.Stats) uint64 {
-	reached := max(r.milestone, leader.Seen)
+	reached := leader.Seen
 	r.milestone = reached * milestoneStep
 	if r.leader != r.unguided {
 		// A heuristic may lead on for ever where there is no goal. A plain search then runs out of states.
@@ -234,7 +234,7 @@ func (r *race) lead(rival *kernel.Problem) error {
 	if r.leader = rival; !isGuided(rival) {
 		r.unguided = rival
 	}
-	return errOvertaken
+	return control.ErrOvertaken
 }
 
 // trial searches so many states of a form, and returns the bound that it proves.

@@ -16,7 +16,6 @@ const (
 	// The bound may rise at every state. After so many rises, only some are reported.
 	firstRises = 1024
 	risesEvery = 64
-	mostGrowth = 16
 )
 
 // A Meter keeps one search's counts, and halts it at its limits.
@@ -31,7 +30,9 @@ type Meter struct {
 	Seen, Expanded atomic.Uint64
 
 	began, reported time.Time
-	rises, lastSeen uint64
+	rises           uint64
+
+	lastSeen, lastExpanded uint64 // when the bound was proved
 }
 
 // Start starts the clock.
@@ -89,17 +90,24 @@ func (m *Meter) Report() {
 // Prove records that no solution, and no state still unvisited, costs less than bound.
 func (m *Meter) Prove(bound int64) {
 	m.CheckContext()
+	before := m.Bound
 	m.Bound = bound
+	m.passMilestones(before)
+	m.lastSeen, m.lastExpanded = m.Seen.Load(), m.Expanded.Load()
 	if m.rises++; m.rises <= firstRises || m.rises%risesEvery == 0 || m.Observe != nil {
 		m.Report()
 	}
-	seen, before := m.Seen.Load(), m.lastSeen
-	if m.lastSeen = seen; m.AtMilestone == nil || m.PastMaxCost(bound) {
-		return
-	}
-	// The states are taken to grow as they did last time, though at first that says little.
-	if growth := min(float64(seen)/float64(before+1), mostGrowth); float64(seen)*max(growth, 1) >= float64(m.Milestone) {
-		m.Milestone = m.AtMilestone(m.Snapshot())
+}
+
+// PassMilestones calls AtMilestone for each that is behind. Other workers may go on meanwhile.
+func (m *Meter) PassMilestones() { m.passMilestones(m.Bound) }
+
+// passMilestones gives counts that do not depend on how soon a milestone is noticed.
+func (m *Meter) passMilestones(bound int64) {
+	for at := m.AtMilestone; at != nil && m.Milestone <= min(m.Seen.Load(), m.MaxStates-1) && !m.PastMaxCost(m.Bound); m.AtMilestone = at {
+		m.AtMilestone = nil // for good, if it halts
+		share := float64(m.lastExpanded+1) / float64(m.lastSeen+1)
+		m.Milestone = at(Stats{Bound: bound, Seen: m.Milestone, Expanded: uint64(share * float64(m.Milestone))})
 	}
 }
 

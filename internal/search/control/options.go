@@ -19,6 +19,8 @@ var (
 	ErrMaxStates  = errors.New("reached the limit on states")
 	ErrDiskFull   = errors.New("the disk is full")
 	ErrOverflow   = errors.New("the least cost does not fit in 63 bits")
+	// ErrOvertaken is how AtMilestone ends a search. Like a limit, it gives way to an answer in the same layer.
+	ErrOvertaken = errors.New("another form of the problem does better")
 	// ErrUnsteady means that a kernel or goal test gave two answers for one state.
 	ErrUnsteady = errors.New("the moves or the goal gave different answers for the same state")
 )
@@ -33,7 +35,7 @@ type Options struct {
 	Memory    *memory.Budget
 	Workers   int
 	Progress  func(Stats) // called on the caller's goroutine
-	// AtMilestone, if not nil, is called there too, when the next bound looks like taking Milestone states. It returns the next such number, or halts.
+	// AtMilestone, if not nil, is called there too, once Milestone states have been seen. It returns the next such number, or halts.
 	Milestone   uint64
 	AtMilestone func(Stats) uint64
 	// Observe is handed each batch that is expanded, but for those of a scout. It holds the search to one core, and changes nothing else.

@@ -25,7 +25,11 @@ func (s *search) seekBestFirst(counting bool) (o *oneSided, path []uint64, cost 
 	b := s.newBestFirst(kernel.FromStart, g.estimate)
 	b.counting, b.fBound = counting, math.MaxUint64
 	o = s.newOneSided(b, s.Heuristic)
-	if o.seek(g.keepUp); o.suitsLayers() {
+	o.seek(func() {
+		s.PassMilestones()
+		g.keepUp()
+	})
+	if o.suitsLayers() {
 		path, cost = s.newCostLayers(b).seek(o.isGoal)
 		return nil, path, cost
 	}

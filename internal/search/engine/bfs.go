@@ -139,7 +139,7 @@ func (b *bfs) seek(wanted test) (move func() (from, to []uint64)) {
 			}
 			return from, to
 		}
-	case !errors.Is(limit, control.ErrMaxStates) && !errors.Is(limit, memory.ErrFull):
+	case !errors.Is(limit, control.ErrMaxStates) && !errors.Is(limit, memory.ErrFull) && !errors.Is(limit, control.ErrOvertaken):
 		halt.With(limit)
 	}
 	// Whether a limit or a wanted state came first is a matter of timing.

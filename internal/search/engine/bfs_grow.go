@@ -163,6 +163,9 @@ func (b *bfs) listedLayer(workers int, stop test, thorough bool) *Layer {
 		rest = b.unavoided(stop)
 	}
 	l.scan(workers, func(w *worker, batch []uint64) bool {
+		if w.id == 0 && stop != nil && !found.Load() {
+			b.PassMilestones()
+		}
 		switch w.expanding(b.side, batch); {
 		case found.Load():
 			if thorough {

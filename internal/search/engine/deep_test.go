@@ -187,3 +187,28 @@ func BenchmarkThinLayers(b *testing.B) {
 		})
 	}
 }
+
+func TestAMilestoneGivesWayToAnAnswerInItsLayer(t *testing.T) {
+	g := testgraph.New(rand.New(rand.NewPCG(9, 10)), testgraph.Shape{Nodes: 30000, Edges: 200000})
+	g.Avoid = nil
+	depths, layers := g.Depths(g.Start), g.Layers()
+	widest, milestone := slices.Index(layers, slices.Max(layers)), uint64(100)
+	for _, size := range layers[:widest] {
+		milestone += uint64(size)
+	}
+	for i, form := range slices.Repeat(testgraph.Forms, 4) {
+		var told control.Stats
+		opt, beyond := control.Options{Workers: 1 + i/4%2, Milestone: milestone, AtMilestone: func(stats control.Stats) uint64 {
+			told = stats
+			halt.With(control.ErrOvertaken)
+			return 0
+		}}, i/8
+		g.Targets = []int{slices.Index(depths, widest+beyond)}
+		got, err := Solve(t.Context(), form.Tested(g), opt)
+		if beyond == 0 {
+			checkSolved(t, g, form, int64(widest), got, err)
+		} else if !errors.Is(err, control.ErrOvertaken) || got.Stats.Bound != int64(widest+1) || told.Seen != milestone || told.Bound != int64(widest) {
+			t.Errorf("%s: %v at the bound %d, after a milestone with %+v", form.Name, err, got.Stats.Bound, told)
+		}
+	}
+}
