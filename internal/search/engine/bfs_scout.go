@@ -38,6 +38,7 @@ type trip struct {
 	keys []uint64
 	ends []int
 	lost bool     // it met a wanted state or a failure
+	cut  bool     // it dropped a layer, which the cache would hide from a trip that went on from here
 	_    [64]byte // keeps trips out of one cache line
 }
 
@@ -61,7 +62,7 @@ func (b *bfs) scoutAhead(wanted test) {
 		}
 		// While it guesses right, another worker takes the next trip as this one is confirmed.
 		next.ends, next.lost = next.ends[:0], false
-		parts := 1 + oneIf(stale == 0 && len(now.ends) >= sharedTrip)
+		parts := 1 + oneIf(stale == 0 && !now.cut && len(now.ends) >= sharedTrip)
 		b.share(min(b.cores, parts), parts, func(w *worker, part int) bool {
 			if part == 0 {
 				stale = len(now.keys) - b.confirm(w, now)
@@ -99,7 +100,7 @@ func (b *bfs) guess(w *worker, t *trip, layer []uint64, wanted test) {
 		}
 		t.lost = len(keys) > 0 && len(wanted.pass(w, keys)) > 0
 	})
-	t.keys, t.ends, t.lost = keys, ends, t.lost || failure != nil
+	t.keys, t.ends, t.lost, t.cut = keys, ends, t.lost || failure != nil, len(ends) < length
 }
 
 // confirm adds the true layers among a trip's guesses, and returns the words in them.

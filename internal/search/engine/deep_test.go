@@ -139,6 +139,27 @@ func TestAScoutChangesNoOutcome(t *testing.T) {
 	}
 }
 
+// The scout's cache forgets a few states of a wide layer. Those must not pass for all of it.
+func TestAScoutStopsAtAWideLayer(t *testing.T) {
+	const corridor = scoutDepth + 600
+	for i, form := range slices.Repeat(testgraph.Forms, 3) {
+		fan := 200 * (1 + i/len(testgraph.Forms))
+		goal := corridor + fan + 1
+		g := &testgraph.Graph{Out: make([][]testgraph.Edge, goal+1), In: make([][]testgraph.Edge, goal+1), Targets: []int{goal}}
+		link := func(from, to int) {
+			g.Out[from], g.In[to] = append(g.Out[from], testgraph.Edge{To: to, Cost: 1}), append(g.In[to], testgraph.Edge{To: from, Cost: 1})
+		}
+		for node := range corridor + fan {
+			link(min(node, corridor), node+1)
+		}
+		link(corridor+fan/2, goal)
+		p := form.Tested(g)
+		p.Pure = true
+		got, err := Solve(t.Context(), p, control.Options{Strategy: control.BFS, Workers: 1 + i%2})
+		checkSolved(t, g, form, corridor+2, got, err)
+	}
+}
+
 func TestAFailureBesideTheGoalCountsAtAnyWorkerCount(t *testing.T) {
 	g := testgraph.New(rand.New(rand.NewPCG(9, 9)), testgraph.Shape{Nodes: 30000, Edges: 200000})
 	g.Avoid = nil
