@@ -215,7 +215,7 @@ func TestAMilestoneGivesWayToAnAnswerInItsLayer(t *testing.T) {
 	depths, layers := g.Depths(g.Start), g.Layers()
 	widest, milestone := slices.Index(layers, slices.Max(layers)), uint64(100)
 	for _, size := range layers[:widest] {
-		milestone += uint64(size)
+		milestone += size
 	}
 	for i, form := range slices.Repeat(testgraph.Forms, 4) {
 		var told control.Stats
