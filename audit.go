@@ -65,6 +65,7 @@ func (sp Space[S]) Audit(ctx context.Context, start S, goal Goal[S], opt *Option
 			return Audit[S]{Stats: audit.Stats}, err
 		}
 	}
+	audit.Best.Stats.Unconfirmed = false // every move has been made by now
 	decode := q.states.codec.Decode
 	audit.Count, audit.States, audit.Unwinnable, audit.Stuck = found.Count, uint64(found.Index.Len()), found.Unwinnable, found.Stuck
 	audit.FirstTrap, audit.HardestCost, audit.Stats.Bound = decode(nil, found.Trap), max(found.HardestCost, 0), audit.Best.Cost

@@ -14,6 +14,7 @@
 //
 // A nil error means an optimal path, and [ErrImpossible] that there is none.
 // After any other error, no solution costs less than [Stats.Bound].
+// A path from both ends is confirmed forwards, or [Stats.Unconfirmed] says that it was not.
 // States are stored whole, never as fingerprints, and a result does not depend
 // on the number of workers.
 //

@@ -227,19 +227,37 @@ func ExampleOptions() {
 	// fewest: gave up at MaxCost, having covered every cost below 4
 }
 
-// Searching from both ends expands far fewer states.
+// Searching from both ends expands far fewer states, but is only as true as Prev.
 func ExampleStats() {
-	twoSided := lockbox
-	twoSided.Prev = func(dst []int, n int) []int {
+	space := lockbox
+	space.Prev = func(dst []int, n int) []int {
 		if n%2 == 0 {
 			dst = append(dst, n/2, n/2+5000)
 		}
 		return append(dst, (n+9999)%10000)
 	}
-	one, _ := lockbox.Solve(context.Background(), 0, fewest.To(9999), nil)
-	two, _ := twoSided.Solve(context.Background(), 0, fewest.To(9999), nil)
+	one, _ := space.Solve(context.Background(), 0, fewest.To(9999), &fewest.Options{Strategy: fewest.BFS})
+	two, _ := space.Solve(context.Background(), 0, fewest.To(9999), &fewest.Options{Strategy: fewest.Bidirectional})
 	fmt.Println(one.Cost, two.Cost, two.Stats.Expanded < one.Stats.Expanded/10)
-	// Output: 21 21 true
+	fmt.Println(one.Stats.Unconfirmed, two.Stats.Unconfirmed)
+	// Output:
+	// 21 21 true
+	// false true
+}
+
+// A forward search confirms the answer, unless the problem is too large for one.
+func ExampleStats_unconfirmed() {
+	tree := fewest.Space[int64]{
+		Next: func(dst []int64, n int64) []int64 { return append(dst, 2*n, 2*n+1) },
+		Prev: func(dst []int64, n int64) []int64 { return append(dst, n/2) },
+	}
+	for _, target := range []int64{1e5, 1e15} {
+		result, _ := tree.Solve(context.Background(), 1, fewest.To(target), nil)
+		fmt.Println(result.Cost, result.Stats.Unconfirmed)
+	}
+	// Output:
+	// 16 false
+	// 49 true
 }
 
 func ExampleErrImpossible() {

@@ -89,7 +89,7 @@ type closures[S any] struct {
 	doubts    int // how many more states to expand twice
 }
 
-func (s *keyed[S]) newKernel(along, against lister[S]) kernel.Kernel {
+func (s *keyed[S]) newKernel(along lister[S]) kernel.Kernel {
 	n := 1
 	if s.Concurrent && !s.problem.Concurrent {
 		n = control.Cores(s.q.opt.Workers)
@@ -101,8 +101,8 @@ func (s *keyed[S]) newKernel(along, against lister[S]) kernel.Kernel {
 	if s.problem.Numbered && s.Key == nil && codec.ByAddress[S]() {
 		k.doubts = codec.DoubtedStates
 	}
-	if _, packs := s.codec.(codec.Packed[S]); packs && s.Size > 0 && s.Canon == nil && against.given() {
-		return &rankedClosures[S]{closures: k, parents: expander[S]{lister: against}, same: s.equality()}
+	if _, packs := s.codec.(codec.Packed[S]); packs && s.Size > 0 && s.Canon == nil && s.Reversible {
+		return &rankedClosures[S]{closures: k, parents: expander[S]{lister: along}, same: s.equality()}
 	}
 	return k
 }

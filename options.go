@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/fewest/fewest/internal/search/control"
+	"github.com/fewest/fewest/internal/search/kernel"
 	"github.com/fewest/fewest/internal/search/memory"
 	"github.com/fewest/fewest/internal/solve"
 )
@@ -61,7 +62,7 @@ type Strategy string
 const (
 	Auto          Strategy = ""
 	BFS           Strategy = "bfs"           // counts moves: it needs Next, or Moves with no Cost, which then cost 1
-	Bidirectional Strategy = "bidirectional" // needs backward moves, and a goal made with To
+	Bidirectional Strategy = "bidirectional" // needs backward moves, which it trusts, and a goal made with To
 	AStar         Strategy = "astar"         // Dijkstra's search, unless the goal is Guided
 	IDAStar       Strategy = "ida"           // little memory, for deep problems with a good estimate
 )
@@ -76,6 +77,10 @@ type Stats struct {
 	Memory   int64  // the most bytes held in tables
 	Elapsed  time.Duration
 	Engine   string // for people to read; the names may change
+
+	// Unconfirmed says that the answer, or Bound, is only as true as Prev or Reversible,
+	// because a forward search was too large to confirm it. Seen and Expanded leave that search out.
+	Unconfirmed bool
 }
 
 func (opt *Options) forSolve() (solve.Options, error) {
@@ -106,6 +111,6 @@ func (s Stats) after(err error) Stats {
 func statsOf(s control.Stats) Stats {
 	return Stats{
 		Bound: s.Bound, Seen: s.Seen, Expanded: s.Expanded,
-		Memory: s.Memory, Elapsed: s.Elapsed, Engine: s.Engine,
+		Memory: s.Memory, Elapsed: s.Elapsed, Engine: s.Engine, Unconfirmed: s.Assumes&kernel.Reversible != 0,
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"reflect"
 	"slices"
 	"sync/atomic"
@@ -64,7 +65,7 @@ type keyed[S any] struct {
 func (sp Space[S]) ask(ctx context.Context, starts []S, goal Goal[S], opt *Options) (*query[S], solve.Options, error) {
 	q := &query[S]{Space: sp, ctx: ctx, starts: starts, goal: goal, opt: *cmp.Or(opt, &Options{}), costLimit: "MaxCost"}
 	options, err := q.opt.forSolve()
-	options.Doubted, options.ForwardsFirst = sp.Reversible || sp.Prev != nil || sp.PrevMoves != nil, solve.SmallStates
+	options.TrustAfter = math.MaxUint64 // a search from one side gains too little
 	// Most often a false backward move means a goal that Next refuses to enter. Forward moves decide.
 	if options.Forgiven = kernel.Reversible; goal.test == nil {
 		options.Forgiven |= kernel.Symmetric
@@ -116,6 +117,11 @@ func (q *query[S]) Pose(dropped kernel.Assumptions, budget *memory.Budget) (*ker
 		q.classes = q.states
 	}
 	return &q.states.problem, err
+}
+
+// Witness implements solve.Doubted.
+func (q *query[S]) Witness(ctx context.Context) solve.Model {
+	return &query[S]{Space: q.Space, ctx: ctx, starts: q.starts, goal: q.goal, opt: q.opt}
 }
 
 // Identify implements solve.Model.
@@ -206,9 +212,9 @@ func (s *keyed[S]) describeMoves() {
 	s.codec.Describe(&p.Space)
 	forward, backward := s.listers()
 	if !s.Reversible && backward.given() {
-		p.Backward = func(context.Context) kernel.Kernel { return s.newKernel(backward, forward) }
+		p.Backward = func(context.Context) kernel.Kernel { return s.newKernel(backward) }
 	}
-	p.Forward = func(context.Context) kernel.Kernel { return s.newKernel(forward, backward) }
+	p.Forward = func(context.Context) kernel.Kernel { return s.newKernel(forward) }
 }
 
 // keysOf encodes states that the caller gave, and checks that they come back whole.

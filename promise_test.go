@@ -1,12 +1,16 @@
 package fewest_test
 
 import (
+	"context"
+	"encoding/binary"
 	"errors"
 	"math"
 	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"github.com/fewest/fewest"
 	"github.com/fewest/fewest/internal/testing/testgraph"
@@ -113,48 +117,129 @@ func lossy(g *testgraph.Graph, isLost func(from, to int) bool) fewest.Space[int]
 
 func itself(n int) int { return n }
 
-func TestWhatAFalsePrevCannotHide(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 4))
-	onPath := func(path []int) func(from, to int) bool {
-		return func(from, to int) bool { return from == path[len(path)-3] && to == path[len(path)-2] }
+// withoutMove returns a graph's space with backward moves, which lack one, and the same with none.
+func withoutMove(g *testgraph.Graph, from, to int) (lacking, forwards fewest.Space[int]) {
+	back := &testgraph.Graph{Out: slices.Clone(g.In)}
+	back.Out[to] = slices.DeleteFunc(slices.Clone(g.In[to]), func(e testgraph.Edge) bool { return e.To == from })
+	if g.Weighted {
+		return fewest.Space[int]{Moves: movesOf(g), PrevMoves: movesOf(back)}, fewest.Space[int]{Moves: movesOf(g)}
 	}
-	wide := testgraph.Shape{Nodes: 8000, Edges: 24000}
-	for name, c := range map[string]struct {
-		shape testgraph.Shape
-		lose  func(path []int) func(from, to int) bool
-	}{
-		"one move of a small space": {testgraph.Shape{Nodes: 990, Edges: 3000}, onPath},
-		"one move of a flat space":  {testgraph.Shape{Nodes: 4000, Edges: 12000, Reach: 20, Reversible: true}, onPath},
-		"a class of moves":          {wide, func([]int) func(int, int) bool { return func(from, to int) bool { return (from+to)%10 == 0 } }},
-		"every way in":              {wide, func(path []int) func(int, int) bool { return func(_, to int) bool { return to == path[len(path)-1] } }},
-	} {
-		g := testgraph.New(random, c.shape)
+	next := spaceOf(g, itself, itself).Next
+	return fewest.Space[int]{Next: next, Prev: spaceOf(back, itself, itself).Next}, fewest.Space[int]{Next: next}
+}
+
+func TestOneMoveMissingFromPrevChangesNoAnswer(t *testing.T) {
+	for seed := range uint64(12) {
+		random := rand.New(rand.NewPCG(seed, 4))
+		g := testgraph.New(random, testgraph.Shape{Nodes: 5000, Edges: 14000, MaxCost: int64(seed % 3)})
 		g.Avoid = nil
-		table, _ := spaceOf(g, itself, itself).Distances(t.Context(), []int{0, 1, 2}, nil)
-		for range 25 {
-			path := table.Path(random.IntN(len(g.Out)))
-			if len(path) < 3 {
+		_, forwards := withoutMove(g, 0, 0)
+		for range 6 {
+			start, goal := random.IntN(len(g.Out)), fewest.To(random.IntN(len(g.Out)))
+			want, _ := forwards.SolveAll(t.Context(), start, goal, nil)
+			if len(want.Path) < 3 {
 				continue
 			}
-			result, err := lossy(g, c.lose(path)).Solve(t.Context(), path[0], fewest.To(path[len(path)-1]), nil)
-			if err != nil || len(result.Path) != len(path) {
-				t.Errorf("%s: got %v, %v; want %v", name, result.Path, err, path)
+			at := len(want.Path) - 1 - random.IntN(2)
+			space, _ := withoutMove(g, want.Path[at-1], want.Path[at])
+			if seed%2 == 0 {
+				space.Key = func(dst []byte, n int) []byte { return binary.AppendUvarint(dst, uint64(n)) }
+			}
+			opt := &fewest.Options{MaxCost: want.Cost * int64(random.IntN(2))}
+			one, err := space.Solve(t.Context(), start, goal, opt)
+			if err != nil || one.Cost != want.Cost || freeMoves(one) != freeMoves(want.Result) || one.Stats.Unconfirmed {
+				t.Errorf("seed %d: got %+v, %v; want %v", seed, one, err, want.Path)
+			}
+			if all, err := space.SolveAll(t.Context(), start, goal, opt); err != nil || all.Cost != want.Cost || all.Count().Cmp(want.Count()) != 0 {
+				t.Errorf("seed %d: %v in %v ways, %v; want %v in %v", seed, all.Path, all.Count(), err, want.Path, want.Count())
 			}
 		}
 	}
 }
 
+func freeMoves(r fewest.Result[int]) int {
+	return len(slices.DeleteFunc(slices.Clone(r.Moves), func(m fewest.Move[int]) bool { return m.Cost > 0 }))
+}
+
+func TestPastTheLimitsPrevIsSampled(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 4))
+	g := testgraph.New(random, testgraph.Shape{Nodes: 8000, Edges: 24000})
+	g.Avoid = nil
+	table, _ := spaceOf(g, itself, itself).Distances(t.Context(), []int{0}, nil)
+	space := lossy(g, func(from, to int) bool { return (from+to)%10 == 0 })
+	for range 25 {
+		if path := table.Path(random.IntN(len(g.Out))); path != nil {
+			result, err := space.Solve(t.Context(), 0, fewest.To(path[len(path)-1]), &fewest.Options{Strategy: fewest.Bidirectional})
+			if err != nil || len(result.Path) != len(path) {
+				t.Errorf("got %v, %v; want %v", result.Path, err, path)
+			}
+		}
+	}
+}
+
+var tree = fewest.Space[int]{
+	Next: func(dst []int, n int) []int { return append(dst, 2*n, 2*n+1) },
+	Prev: func(dst []int, n int) []int { return append(dst, n/2) },
+}
+
 func TestATruePrevIsKept(t *testing.T) {
-	endless := fewest.Space[int]{
-		Next: func(dst []int, n int) []int { return append(dst, 2*n, 2*n+1) },
-		Prev: func(dst []int, n int) []int { return append(dst, n/2) },
+	for _, opt := range []*fewest.Options{{MaxStates: 5000}, {MaxMemory: 1 << 18}, {Strategy: fewest.Bidirectional}} {
+		if result, err := tree.Solve(t.Context(), 1, fewest.To(1<<40+5), opt); err != nil || result.Cost != 40 || !result.Stats.Unconfirmed {
+			t.Errorf("with %+v: got %+v, %v", opt, result, err)
+		}
 	}
-	opt := &fewest.Options{MaxStates: 5000}
-	if result, err := endless.Solve(t.Context(), 1, fewest.To(1<<40+5), opt); err != nil || result.Cost != 40 {
-		t.Errorf("got %v, %v", result.Path, err)
+	if result, err := tree.Solve(t.Context(), 2, fewest.To(3<<20), &fewest.Options{MaxStates: 5000}); !errors.Is(err, fewest.ErrImpossible) || !result.Stats.Unconfirmed {
+		t.Errorf("got %+v, %v", result.Stats, err)
 	}
-	if _, err := endless.Solve(t.Context(), 2, fewest.To(3<<20), opt); !errors.Is(err, fewest.ErrImpossible) {
-		t.Errorf("got %v", err)
+	if result, err := tree.Solve(t.Context(), 1, fewest.To(1<<14), nil); err != nil || result.Stats.Unconfirmed || result.Stats.Expanded > 100 {
+		t.Errorf("got %+v, %v", result.Stats, err)
+	}
+}
+
+func TestConfirmingLeavesTimeForTheAnswer(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		slow, reports := tree, 0
+		slow.Next = func(dst []int, n int) []int {
+			time.Sleep(time.Millisecond)
+			return tree.Next(dst, n)
+		}
+		ctx, cancel := context.WithTimeout(t.Context(), 10*time.Second)
+		defer cancel()
+		result, err := slow.Solve(ctx, 1, fewest.To(1<<30), &fewest.Options{Progress: func(s fewest.Stats) {
+			if s.Elapsed > time.Second && s.Bound == 30 {
+				reports++
+			}
+		}})
+		if err != nil || result.Cost != 30 || !result.Stats.Unconfirmed || result.Stats.Elapsed < 4*time.Second || reports == 0 {
+			t.Errorf("got %+v, %v, after %d reports", result.Stats, err, reports)
+		}
+	})
+}
+
+func TestARankedSweepMissesNoMove(t *testing.T) {
+	g := testgraph.New(rand.New(rand.NewPCG(2, 4)), testgraph.Shape{Nodes: 30000, Edges: 150000, Reversible: true})
+	g.Avoid = nil
+	plain := fewest.Space[int]{Next: spaceOf(g, itself, itself).Next}
+	table, _ := plain.Distances(t.Context(), []int{0}, nil)
+	var wide, last int // a state of the widest layer, and the farthest
+	census, _ := plain.Sweep(t.Context(), []int{0}, nil, nil)
+	for n, cost := range table.All() {
+		if last = n; census.Layers[cost] == slices.Max(census.Layers) {
+			wide = n
+		}
+	}
+	g.Out[wide] = append(g.Out[wide], testgraph.Edge{To: last, Cost: 1})
+	want, _ := plain.Sweep(t.Context(), []int{0}, nil, nil)
+	if slices.Equal(want.Layers, census.Layers) {
+		t.Fatalf("the one-way move changes nothing: %v", want.Layers)
+	}
+	reversible, withPrev := plain, lossy(g, func(int, int) bool { return false })
+	reversible.Reversible = true
+	for _, space := range []fewest.Space[int]{reversible, withPrev} {
+		space.Pack, space.Unpack, space.Size = func(n int) uint64 { return uint64(n ^ 1) }, func(rank uint64) int { return int(rank ^ 1) }, uint64(len(g.Out))
+		if got, err := space.Sweep(t.Context(), []int{0}, nil, nil); err != nil || !slices.Equal(got.Layers, want.Layers) || got.Stats.Unconfirmed {
+			t.Errorf("got %+v, %v; want %v", got, err, want.Layers)
+		}
 	}
 }
 
@@ -167,7 +252,7 @@ func TestAFalseReversibleIsDropped(t *testing.T) {
 			t.Errorf("got %v, %v; want %v", got.Path, err, want.Path)
 		}
 	}
-	const size = 100_003 // enough for a sweep to forget
+	const size = 1_500_007 // enough for a sweep to forget
 	space.Next = func(dst []int, n int) []int { return append(dst, (n+1)%size, 2*n%size) }
 	if census, err := space.Sweep(t.Context(), []int{0}, nil, &fewest.Options{MaxStates: 2 * size}); err != nil || census.Stats.Seen != size {
 		t.Errorf("swept %d states, %v", census.Stats.Seen, err)

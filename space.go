@@ -30,17 +30,17 @@ type Space[S any] struct {
 	// States with a Key need it for Options.Dir, and to gain much from Concurrent.
 	FromKey func(key []byte) S
 
-	// Prev appends every state one move before s. It allows a search from both ends.
-	// An answer is proved without it where a forward search takes up to 1,000 states, and
-	// ErrImpossible up to a million. Past that it is only tried on a sample of moves, and dropped
-	// if it lacks one: a rare omission can then hide the best path. See [Space.Verify].
+	// Prev appends every state one move before s. It allows a search from both ends, and so
+	// far larger problems. One that leaves a state out changes no answer unless [Stats.Unconfirmed]
+	// is set, since a forward search of up to a million states confirms it. To save that time, set
+	// the Strategy [Bidirectional], and call [Space.Verify] in a test.
 	Prev func(dst []S, s S) []S
 
 	// PrevMoves is Prev with costs: each Move's To is the earlier state.
 	PrevMoves func(dst []Move[S], s S) []Move[S]
 
 	// Reversible promises that one move of the same cost undoes each move.
-	// It stands in for Prev, is checked as that is, and lets a sweep forget old layers.
+	// It stands in for Prev, is confirmed as that is, and lets a large sweep forget old layers.
 	Reversible bool
 
 	// Concurrent allows these functions, and the goal's, to be called from

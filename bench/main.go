@@ -23,6 +23,7 @@ var groups = []group{
 	{"rules", columns, rules},
 	{"core", columns, core},
 	{"slices", columns, sliceStates},
+	{"ends", columns, bothEnds},
 	{"cores", coreColumns, cores},
 	{"family", columns, family},
 	{"korf", columns, korf},

@@ -37,7 +37,7 @@ type sample struct {
 }
 
 func (b *bench) build() {
-	b.compile(".", "./bare", "./baseline", "./crates", "./empty", "./library", "./query", "./real/plain")
+	b.compile(".", "./bare", "./baseline", "./crates", "./empty", "./ends", "./library", "./query", "./real/plain")
 	b.compile("..", "./cmd/fewest")
 }
 

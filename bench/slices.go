@@ -6,5 +6,6 @@ func sliceStates(b *bench) {
 	b.race("Sokoban with a `Key`, against a map with the same keys", key, usual)
 	b.race("Against a map with keys from `fmt`", key, b.measure("crates", "large", "printed"))
 	b.race("With `FromKey` and `Concurrent`, against the first map", b.measure("crates", "large", "concurrent"), usual)
-	b.race("20,000 solves of under 100 states", b.measure("crates", "small", "key"), b.measure("crates", "small", "map"))
+	b.race("20,000 solves of 67 states", b.measure("crates", "small", "key"), b.measure("crates", "small", "map"))
+	b.race("200,000 solves of 5 states", b.measure("crates", "tiny", "key"), b.measure("crates", "tiny", "map"))
 }

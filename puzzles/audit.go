@@ -44,7 +44,7 @@ func (p *Puzzle) Audit(ctx context.Context, opt *fewest.Options) (audit Audit, e
 		if err != nil {
 			return err
 		}
-		audit.Stats = statsOf(found.Stats, cmp.Or(found.Cost, found.AtLeast))
+		audit.Stats = statsOf(found.Stats, cmp.Or(found.Cost, found.AtLeast), found.Assumes)
 		if best := found.Solution; best != nil {
 			audit.Best = Solution{States: best.States, Moves: best.Moves, Pictures: best.Pictures, Cost: number(found.Cost), Assumes: found.Assumes}
 		}

@@ -7,6 +7,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"slices"
 	"strconv"
 	"sync"
 	"time"
@@ -18,6 +19,7 @@ import (
 	"github.com/fewest/fewest/internal/base/option"
 	"github.com/fewest/fewest/internal/puzzle"
 	"github.com/fewest/fewest/internal/search/control"
+	"github.com/fewest/fewest/internal/search/kernel"
 	"github.com/fewest/fewest/internal/search/memory"
 )
 
@@ -107,7 +109,10 @@ func (q *question) take(opt *fewest.Options) {
 			for range q.places {
 				s.Bound /= 10
 			}
-			opt.Progress(fewest.Stats{Bound: s.Bound, Seen: s.Seen, Expanded: s.Expanded, Memory: s.Memory, Elapsed: s.Elapsed, Engine: s.Engine})
+			opt.Progress(fewest.Stats{
+				Bound: s.Bound, Seen: s.Seen, Expanded: s.Expanded, Memory: s.Memory,
+				Elapsed: s.Elapsed, Engine: s.Engine, Unconfirmed: s.Assumes&kernel.Reversible != 0,
+			})
 		}
 	}
 }
@@ -151,10 +156,10 @@ func (q *question) errorOf(status answer.Status, reason string, bound int64) err
 	return limit
 }
 
-func statsOf(s answer.Stats, bound json.Number) fewest.Stats {
+func statsOf(s answer.Stats, bound json.Number, assumes answer.Assumes) fewest.Stats {
 	return fewest.Stats{
 		Bound: floor(bound), Seen: s.Seen, Expanded: s.Expanded, Memory: s.Memory,
-		Elapsed: time.Duration(s.Seconds * float64(time.Second)), Engine: s.Engine,
+		Elapsed: time.Duration(s.Seconds * float64(time.Second)), Engine: s.Engine, Unconfirmed: slices.Contains(assumes, "reversible"),
 	}
 }
 

@@ -34,7 +34,7 @@ func (p *Puzzle) Solve(ctx context.Context, opt *fewest.Options) (solution Solut
 		if found != nil {
 			solution = Solution{
 				States: found.States, Moves: found.Moves, Pictures: found.Pictures, Cost: number(found.Cost),
-				Assumes: found.Assumes, Stats: statsOf(found.Stats, cmp.Or(found.Cost, found.AtLeast)),
+				Assumes: found.Assumes, Stats: statsOf(found.Stats, cmp.Or(found.Cost, found.AtLeast), found.Assumes),
 			}
 		}
 		return err

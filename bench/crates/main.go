@@ -1,6 +1,6 @@
 // Crates solves Sokoban on a state that holds a slice, with the library or with the usual map.
 //
-//	crates large|small key|concurrent|map|printed
+//	crates large|small|tiny key|concurrent|map|printed
 package main
 
 import (
@@ -21,6 +21,7 @@ var levels = map[string]struct {
 }{
 	"large": {"######### #.--#--.# #-$---$-# #--#@#--# #-$---$-# #---$---# #.--.--.# #########", 1},
 	"small": {"###### #@---# #-$--# #---.# ######", 20_000},
+	"tiny":  {"####### #@-$-.# #######", 200_000},
 }
 
 type state struct {

@@ -50,10 +50,6 @@ type Options struct {
 	Without kernel.Assumptions
 	// Forgiven are the promises to drop in silence if they prove false. Any other is then an error.
 	Forgiven kernel.Assumptions
-	// Doubted backward moves are checked for one that is missing. They are not used
-	// at all if a forward search of up to ForwardsFirst states will do. They need a Budget.
-	Doubted       bool
-	ForwardsFirst uint64
 }
 
 // A Verdict is how a question ended, if not in an error.

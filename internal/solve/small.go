@@ -10,9 +10,6 @@ import (
 	"github.com/fewest/fewest/internal/search/small"
 )
 
-// A search that is this many moves deep when it has filled a small table is of a flat space, such as a maze.
-const flatDepth = 20
-
 // Small comes before One for a caller's own states, and answers most problems that are small.
 // If it is not done, it has left in opt what One should know.
 func Small[S, M any](ctx context.Context, p small.Problem[S, M], opt *Options, maxMemory int64) (path []S, ending Ending, done bool, err error) {
@@ -20,15 +17,9 @@ func Small[S, M any](ctx context.Context, p small.Problem[S, M], opt *Options, m
 		return nil, ending, false, nil
 	}
 	found, err := small.Solve(ctx, p, opt.Options, cmp.Or(maxMemory, math.MaxInt64))
-	isFull := errors.Is(err, small.ErrFull)
-	if ctx.Err() != nil || !isFull && !errors.Is(err, small.ErrUnsure) {
+	if ctx.Err() != nil || !errors.Is(err, small.ErrFull) && !errors.Is(err, small.ErrUnsure) {
 		ending, err = end(ctx, found.Stats, err)
 		return found.Path, ending, true, err
-	}
-	if isFull && found.Depth >= flatDepth {
-		opt.ForwardsFirst = flatStates // both ends would save only about half
-	} else if isFull && found.Stats.Seen >= SmallStates {
-		opt.ForwardsFirst = 0 // that has been tried
 	}
 	opt.Progress = beyond(found.Stats, opt.Progress)
 	return nil, ending, false, nil

@@ -20,6 +20,7 @@ type Outcome struct {
 	Ending
 	Path []uint64
 	Cost int64
+	free uint64 // moves
 	Why  string // it is impossible, where an Analyst can say
 	// All is there if every optimal path was asked for, and after a limit says whether the cost is known.
 	All *Solutions
@@ -42,7 +43,7 @@ func One(ctx context.Context, model Model, opt Options) (out Outcome, err error)
 	out.Ending, err = q.try(q.racing(q.doubting(&out, func(a *attempt) (control.Stats, error) {
 		a.opt.CostOnly = a.opt.CostOnly && a.concrete.Symmetry == nil // lifting the path tests the symmetry
 		found, err := q.findOne(a)
-		if out.Path, out.Cost = found.Path, found.Cost; a.concrete.Symmetry != nil {
+		if out.Path, out.Cost, out.free = found.Path, found.Cost, found.Free; a.concrete.Symmetry != nil {
 			err = caught(err, func() { out.Path = a.lift(ctx, found.Path) })
 		}
 		return found.Stats, err
@@ -83,7 +84,7 @@ func All(ctx context.Context, model Model, opt Options) (out Outcome, err error)
 				out.All, err = engine.SolveAll(ctx, a.searched, opt)
 			}
 		}
-		out.Path, out.Cost = out.All.Path, out.All.Cost
+		out.Path, out.Cost, out.free = out.All.Path, out.All.Cost, out.All.Free
 		return out.All.Stats, err
 	})))
 	out.Why = q.why

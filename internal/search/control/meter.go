@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	progressEvery = 100 * time.Millisecond
+	ProgressEvery = 100 * time.Millisecond
 	// The bound may rise at every state. After so many rises, only some are reported.
 	firstRises = 1024
 	risesEvery = 64
@@ -74,7 +74,7 @@ func (m *Meter) CheckContext() {
 
 // Poll checks the context, and reports progress if it is time to.
 func (m *Meter) Poll() {
-	if m.CheckContext(); m.Progress != nil && time.Since(m.reported) >= progressEvery {
+	if m.CheckContext(); m.Progress != nil && time.Since(m.reported) >= ProgressEvery {
 		m.Report()
 	}
 }

@@ -38,6 +38,8 @@ type Options struct {
 	// AtMilestone, if not nil, is called there too, once Milestone states have been seen. It returns the next such number, or halts.
 	Milestone   uint64
 	AtMilestone func(Stats) uint64
+	// TrustAfter is how many states a BFS must reach before it lets backward moves spare it forward ones, or forgets a layer.
+	TrustAfter uint64
 	// Observe is handed each batch that is expanded, but for those of a scout. It holds the search to one core, and changes nothing else.
 	Observe func(side kernel.Side, keys []uint64)
 	// After, if not nil, is how far a search of the same problem came before it filled the memory. The counts go on from there.

@@ -37,7 +37,7 @@ func (s *search) seekBestFirst(counting bool) (o *oneSided, path []uint64, cost 
 		halt.With(control.ErrImpossible)
 	}
 	s.reach(o.best)
-	cost = exact(o.pathCost(o.found[0]))
+	cost = s.optimum(o.pathCost(o.found[0]))
 	return o, g.checked(s.reversed(o.pathBack(o.found[0]))), cost
 }
 
@@ -77,5 +77,5 @@ func twoSidedDijkstra(s *search) ([]uint64, int64) {
 	path := s.reversed(sides[kernel.FromStart].pathBack(meeting[kernel.FromStart]))
 	path = s.replayAt(append(path, sides[kernel.FromGoal].pathBack(meeting[kernel.FromGoal])[s.Width:]...), best)
 	s.reach(best)
-	return path, exact(best)
+	return path, s.optimum(best)
 }

@@ -57,7 +57,7 @@ func SolveAll(ctx context.Context, p *kernel.Problem, opt control.Options) (*Sol
 		all.Path = slices.Clone(path)
 		break
 	}
-	all.Stats = stats
+	all.Free, all.Stats = s.freeMoves, stats
 	return all, nil
 }
 

@@ -107,7 +107,7 @@ func (l *costLayers) seek(goals test) ([]uint64, int64) {
 		}
 		l.reach(next.pathCost())
 		if goal := l.least(goals.pass(l.lead(), layer)); goal != nil {
-			return l.pathTo(goal[0]), exact(next.pathCost())
+			return l.pathTo(goal[0]), l.optimum(next.pathCost())
 		}
 		l.See(uint64(len(layer)))
 		for slab := range slices.Chunk(layer, slabBatches*l.capBatch(mostBatch)) {

@@ -266,7 +266,7 @@ func (b *bfs) drop(l *Layer) {
 // dropOldLayers is layered duplicate detection. It bounds the memory of a reversible
 // sweep: there a move from the frontier leads no further back than the layer before it.
 func (b *bfs) dropOldLayers(workers int) {
-	if b.keep || !b.Reversible || len(b.layers) < 2 {
+	if b.keep || !b.Reversible || b.reached < b.TrustAfter || len(b.layers) < 2 {
 		return
 	}
 	needed := b.layers[0].size + b.layers[1].size + uint64(len(b.Avoid)/b.Width)

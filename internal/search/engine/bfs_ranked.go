@@ -54,7 +54,7 @@ func (b *bfs) rankedLayer(workers int, searching bool) *Layer {
 	switch {
 	case bitParallel:
 		next.size, b.inferred = b.bitParallelStep(workers, next.bits), true
-	case bottomUp && b.worthBottomUp() && b.bottomUpStep(workers, next.bits):
+	case bottomUp && b.reached >= b.TrustAfter && b.worthBottomUp() && b.bottomUpStep(workers, next.bits):
 		next.size, b.inferred = b.settle(workers, next.bits, nil), true
 	default:
 		next.size = b.settle(workers, next.bits, b.topDownStep(workers, next.bits))

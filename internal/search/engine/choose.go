@@ -19,6 +19,7 @@ func Solve(ctx context.Context, p *kernel.Problem, opt control.Options) (Result,
 	var result Result
 	s := newSearch(ctx, p, opt)
 	result.Stats, err = s.Do(func() { result.Path, result.Cost = solve(s) })
+	result.Free = s.freeMoves
 	s.cleanUp()
 	s.releaseWorkers()
 	if err != nil {
@@ -73,9 +74,6 @@ func settled(p *kernel.Problem, asked control.Strategy) control.Strategy {
 	}
 	return control.BFS
 }
-
-// IsTwoSided reports whether p is best searched from both ends.
-func IsTwoSided(p *kernel.Problem) bool { return settled(p, control.Auto) == control.Bidirectional }
 
 func isTiny(p *kernel.Problem) bool { return p.Size > 0 && p.Size <= tinySize }
 

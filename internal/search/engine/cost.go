@@ -27,6 +27,12 @@ func exact(g kernel.PathCost) int64 {
 	return int64(g.Cost)
 }
 
+// optimum is exact for the search's answer, whose free moves it keeps.
+func (s *search) optimum(g kernel.PathCost) int64 {
+	s.freeMoves = g.Free
+	return exact(g)
+}
+
 // reach records that no solution is below f, and halts if that passes the limit.
 func (s *search) reach(f kernel.PathCost) {
 	if bound := f.Bound(); bound > s.Bound {

@@ -13,5 +13,6 @@ import (
 type Result struct {
 	Path  []uint64
 	Cost  int64
+	Free  uint64 // moves, from Solve and SolveAll
 	Stats control.Stats
 }

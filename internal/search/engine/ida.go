@@ -30,7 +30,7 @@ func idaStar(s *search) ([]uint64, int64) {
 	for fBound := (kernel.PathCost{}); fBound != unreached; fBound = ida.top.nextFBound {
 		s.reach(fBound)
 		if found := ida.round(fBound); found != nil {
-			return ida.checked(found.path), exact(found.cost)
+			return ida.checked(found.path), s.optimum(found.cost)
 		}
 	}
 	halt.With(control.ErrImpossible)

@@ -24,6 +24,8 @@ type search struct {
 	avoided *visited.Set
 	targets *visited.Set
 
+	freeMoves uint64 // of the answer
+
 	// What a solver leaves for a second pass: how to free its tables, and what
 	// it has learnt of the cost from each state to a goal.
 	cleanUps  []func()

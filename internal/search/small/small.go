@@ -53,7 +53,6 @@ type Caller[S, M any] interface {
 // A Result is an optimal path, or how far the search came.
 type Result[S any] struct {
 	Path  []S
-	Depth int // the moves to the last state that was expanded
 	Stats control.Stats
 }
 
@@ -63,8 +62,7 @@ type search[S, M any] struct {
 	table[S]
 	budget memory.Budget
 
-	at             *S    // the state that the caller's function has
-	last           int32 // to be expanded
+	at             *S // the state that the caller's function has
 	seen, expanded uint64
 	queue          []int32
 	heap           heap
@@ -94,9 +92,6 @@ func Solve[S, M any](ctx context.Context, p Problem[S, M], opt control.Options, 
 		}
 	})
 	result.Stats.Seen, result.Stats.Expanded, result.Stats.Memory = s.seen, s.expanded, s.bytes
-	if err != nil && s.expanded > 0 {
-		result.Depth = s.depth(s.last)
-	}
 	if cap(s.next)+cap(s.heap)+cap(s.asked) <= 4*MostStates {
 		s.reset()
 		pool.(*sync.Pool).Put(s)
@@ -246,7 +241,7 @@ func (s *search[S, M]) isGoal(n int32) bool {
 
 // expand returns the states one move after one. At first it lists those that may hold pointers twice, to see whether the moves make new ones.
 func (s *search[S, M]) expand(from int32) []S {
-	s.at, s.last, s.expanded = &s.states[from], from, s.expanded+1
+	s.at, s.expanded = &s.states[from], s.expanded+1
 	if s.byAddress && s.Key == nil && s.expanded <= codec.DoubtedStates {
 		s.before = append(s.before[:0], s.list(*s.at)...)
 		if !s.areSame(s.before, s.list(*s.at)) {
