@@ -1,6 +1,7 @@
 package puzzles
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 
@@ -26,11 +27,13 @@ type Verdict struct {
 	Assumes []string // as in Solution
 }
 
-// Check judges steps, which are the names of moves, or else states. A step that is
-// neither is an error. So is a limit, but only where it leaves the verdict open.
+// Check judges steps, which are all names of moves, or all states. Any other step is an error. So is a limit,
+// but only where it leaves the verdict open: if the steps are known to be a solution, the verdict still says so.
+// It makes no use of a rule file's canonical, so it may need far more states than Solve does.
 func (p *Puzzle) Check(ctx context.Context, steps []string, opt *fewest.Options) (verdict Verdict, err error) {
 	const name = "the steps"
-	list, _ := json.Marshal(append([]string{}, steps...)) // strings always can be
+	list, _ := json.MarshalIndent(append([]string{}, steps...), "", "") // strings always can be
+	list = bytes.Replace(list, []byte("\n"), nil, 1)                    // so that a message's line is the step's number
 	err = p.ask(ctx, opt, false, func(q *question) error {
 		instance, err := q.pose("")
 		if err != nil {
@@ -44,6 +47,7 @@ func (p *Puzzle) Check(ctx context.Context, steps []string, opt *fewest.Options)
 		if err != nil {
 			return err
 		} else if v.Status == answer.GaveUp {
+			verdict = Verdict{Legal: v.Cost != "", Solved: v.Cost != "", Cost: number(v.Cost), Best: -1, Reason: v.Reason}
 			return q.errorOf(v.Status, v.Reason, floor(v.AtLeast))
 		}
 		verdict = Verdict{

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"log"
+	"sync"
 	"testing/fstest"
 
 	"github.com/fewest/fewest"
@@ -140,4 +141,81 @@ func ExamplePuzzle_Notices() {
 	// Output:
 	// roads.csv: line 1 is a header; edges go from "from" to "to"
 	// roads.csv: every move costs 1; add the setting "weighted" to use the file's weights
+}
+
+// Any number of goroutines may ask one puzzle.
+func ExamplePuzzle() {
+	p, hints := stairs(), make([]string, 2)
+	var players sync.WaitGroup
+	for i, state := range []string{"step=2", "step=5"} {
+		players.Go(func() {
+			move, _ := p.Hint(ctx, state, nil)
+			hints[i] = move.Name
+		})
+	}
+	players.Wait()
+	fmt.Println(hints)
+	// Output: [leap hop]
+}
+
+// With no costs, edges count as one move each.
+func ExampleEdge() {
+	edges := []puzzles.Edge{{From: "v1", To: "v2", Name: "migrate"}, {From: "v2", To: "v3"}}
+	p, _ := puzzles.Graph(ctx, edges, puzzles.Settings{"from": {"v1"}, "to": {"v3"}})
+	solution, _ := p.Solve(ctx, nil)
+	fmt.Printf("%q %v\n", solution.Moves, solution.Cost)
+	// Output: ["migrate" "v2 -> v3"] 2
+}
+
+func ExampleSolution() {
+	solution, _ := stairs().Solve(ctx, nil)
+	for i, move := range solution.Moves {
+		fmt.Println(move, "from", solution.States[i], "to", solution.States[i+1])
+	}
+	// Output:
+	// hop from step=0 to step=2
+	// leap from step=2 to step=7
+}
+
+// Following the hints plays a best game.
+func ExampleMove() {
+	p := stairs()
+	for move, _ := p.Hint(ctx, "", nil); move.To != ""; move, _ = p.Hint(ctx, move.To, nil) {
+		fmt.Println(move.Name, move.To, move.Cost)
+	}
+	// Output:
+	// hop step=2 1
+	// leap step=7 1
+}
+
+// Play stops at a goal.
+func ExamplePosition() {
+	position, _ := stairs().Position(ctx, "step=7")
+	fmt.Println(position.Goal, len(position.Moves))
+	// Output: true 0
+}
+
+func ExampleAudit() {
+	audit, _ := stairs().Audit(ctx, nil)
+	fmt.Println("hardest from", audit.Hardest, "at", audit.HardestCost)
+	// Output: hardest from [step=0] at 2
+}
+
+func ExampleVerdict() {
+	p, _ := puzzles.Graph(ctx, roads, puzzles.Settings{"from": {"Ely"}, "to": {"Wisbech"}})
+	verdict, _ := p.Check(ctx, []string{"Ely", "Wisbech"}, nil)
+	fmt.Println(verdict.Solved, verdict.Optimal, verdict.Cost, verdict.Best)
+	// Output: true false 48 47.7
+}
+
+// Parents lead back to a start.
+func ExampleDistance() {
+	all, _ := stairs().Distances(ctx, nil, &fewest.Options{MaxMoves: 1})
+	for _, d := range all {
+		fmt.Printf("%s costs %v, after %q\n", d.State, d.Cost, d.Parent)
+	}
+	// Output:
+	// step=0 costs 0, after ""
+	// step=2 costs 1, after "step=0"
+	// step=5 costs 1, after "step=0"
 }

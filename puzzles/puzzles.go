@@ -36,6 +36,7 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -68,7 +69,7 @@ func Open(ctx context.Context, name string, settings Settings) (*Puzzle, error) 
 
 // OpenFS is Open with every file, those in the settings too, read from fsys.
 func OpenFS(ctx context.Context, fsys fs.FS, name string, settings Settings) (*Puzzle, error) {
-	return open(ctx, name, settings, func(name string) (io.ReadCloser, error) { return fsys.Open(name) })
+	return open(ctx, name, settings, func(name string) (io.ReadCloser, error) { return fsys.Open(path.Clean(name)) })
 }
 
 // An Edge is a move in a graph.
@@ -81,17 +82,21 @@ type Edge struct {
 }
 
 // Graph is Open for a graph in memory. Its edges are one-way, unless the settings say "undirected".
+// A message counts them from 1.
 func Graph(ctx context.Context, edges []Edge, settings Settings) (*Puzzle, error) {
 	const name = "the edges"
-	all := Settings{"format": {"csv"}, "header": {"true"}, "columns": {"from,to"}, "label": {"name"}}
-	header, weighted := "name,from,to", slices.ContainsFunc(edges, func(e Edge) bool { return e.Cost > 0 })
-	if weighted {
-		header, all["columns"], all["weighted"] = header+",cost", []string{"from,to,cost"}, []string{"true"}
+	if len(edges) == 0 {
+		return nil, errors.New("a graph needs at least one edge")
 	}
-	table := []byte(header + "\n")
+	all := Settings{"format": {"csv"}, "no-header": {"true"}, "columns": {"2,3"}, "label": {"1"}}
+	weighted := slices.ContainsFunc(edges, func(e Edge) bool { return e.Cost > 0 })
+	if weighted {
+		all["columns"], all["weighted"] = []string{"2,3,4"}, []string{"true"}
+	}
+	var table []byte
 	for i, e := range edges {
 		if e.From == "" || e.To == "" || !(e.Cost >= 0) {
-			return nil, fmt.Errorf("edge %d needs a From, a To and a Cost of 0 or more", i)
+			return nil, fmt.Errorf("%s:%d: an edge needs a From, a To and a Cost of 0 or more", name, i+1)
 		}
 		for _, cell := range []string{e.Name, e.From, e.To} { // all in quotes, so that none is taken for a comment
 			table = append(append(append(table, '"'), strings.ReplaceAll(cell, `"`, `""`)...), `",`...)
@@ -115,6 +120,9 @@ func Graph(ctx context.Context, edges []Edge, settings Settings) (*Puzzle, error
 }
 
 func open(ctx context.Context, name string, settings Settings, files func(string) (io.ReadCloser, error)) (*Puzzle, error) {
+	if name == "" {
+		return nil, errors.New("the name of a puzzle or a file is needed")
+	}
 	spec := puzzle.Spec{Name: name, Settings: settings.clone(), Open: files}
 	if _, unknown := catalog.Find(name); unknown != nil {
 		spec.Name, spec.File = "graph", name

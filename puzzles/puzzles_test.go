@@ -129,7 +129,14 @@ func TestMistakesNameNoFlag(t *testing.T) {
 		return err
 	}
 	_, changing := stairs().With(puzzles.Settings{"set": {"top=3"}})
+	_, mixing := stairs().Check(ctx, []string{"hop", "step=7"}, nil)
+	_, negative := puzzles.Graph(ctx, []puzzles.Edge{{From: "a", To: "b"}, {From: "b", To: "c", Cost: -1}}, nil)
+	_, empty := puzzles.Graph(ctx, nil, nil)
 	for want, err := range map[string]error{
+		`steps:2: "step=7" is a state`:    mixing,
+		"the edges:2: ":                   negative,
+		"at least one edge":               empty,
+		"the name of a puzzle":            solve("", nil, nil),
 		`give one with the setting "to"`:  solve("lock", nil, nil),
 		`the nearest is "lock"`:           solve("lokc", nil, nil),
 		`"wheel"; it has from, to, avoid`: solve("lock", puzzles.Settings{"wheel": {"3"}}, nil),
@@ -141,5 +148,21 @@ func TestMistakesNameNoFlag(t *testing.T) {
 		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "--") {
 			t.Errorf("got %v, want %q", err, want)
 		}
+	}
+}
+
+func TestALimitLeavesASolutionLegal(t *testing.T) {
+	p, _ := puzzles.OpenFS(ctx, levels, "./stairs.star", nil)
+	verdict, err := p.Check(ctx, []string{"hop", "leap"}, &fewest.Options{MaxMoves: 1})
+	if !errors.As(err, new(*fewest.LimitError)) || !verdict.Legal || !verdict.Solved || verdict.Optimal || verdict.Cost != 2 {
+		t.Errorf("got %+v, %v", verdict, err)
+	}
+}
+
+func TestAGraphOfNumbersIsReadAsGiven(t *testing.T) {
+	edges := []puzzles.Edge{{From: "3", To: "2", Name: "1"}, {From: "2", To: "1", Name: "2"}, {From: "1", To: "0", Name: "3"}}
+	p, _ := puzzles.Graph(ctx, edges, puzzles.Settings{"from": {"3"}, "to": {"0"}})
+	if solution, err := p.Solve(ctx, nil); err != nil || !slices.Equal(solution.Moves, []string{"1", "2", "3"}) || len(p.Notices()) > 0 {
+		t.Errorf("got %v, %v, %q", solution, err, p.Notices())
 	}
 }

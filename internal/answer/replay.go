@@ -50,7 +50,11 @@ func replayBest(ctx context.Context, p *puzzle.Instance, attempt puzzle.Attempt)
 		}
 	}
 	for _, move := range first.Moves {
-		if halt.IfDone(first.ctx); !attempt.IsMove(move.Text) {
+		switch halt.IfDone(first.ctx); {
+		case attempt.IsMove(move.Text):
+		case attempt.IsState(move.Text):
+			halt.With(move.Blame(fmt.Errorf("%s is a state among moves; give only moves, or only states", text.Quote(move.Text))))
+		default:
 			halt.With(unknownStep(p, move))
 		}
 	}

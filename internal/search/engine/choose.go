@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/fewest/fewest/internal/search/control"
 	"github.com/fewest/fewest/internal/search/kernel"
@@ -56,7 +57,7 @@ func choose(p *kernel.Problem, strategy control.Strategy) (solver, error) {
 	case strategy == control.IDAStar:
 		return idaStar, nil
 	}
-	return nil, &control.StrategyError{Strategy: strategy, Why: "there is no such strategy"}
+	return nil, &control.StrategyError{Strategy: strategy, Why: fmt.Sprint("there is no such strategy, only ", control.Strategies)}
 }
 
 // settled returns the strategy that was asked for, or else the best.
