@@ -20,7 +20,7 @@
 //
 // The context is checked before any proof is claimed. A function that fails
 // should cancel it with a cause, which the search then returns. A panic in a
-// function that was given a state comes back as a [PanicError].
+// function of the Space or the Goal comes back as a [PanicError].
 //
 // # States
 //

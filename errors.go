@@ -76,14 +76,20 @@ func (q *query[S]) errorOf(end solve.Ending, err error) error {
 func (q *query[S]) explain(err error, spent control.Stats) error {
 	switch cause := err.(type) {
 	case panicked[S]:
-		cause.report.Path = q.wayTo(cause.report.State, spent)
-		return cause.report
+		return q.traced(cause, spent)
 	case *kernel.OverestimateError:
-		return fmt.Errorf("fewest: at %v %w", q.classes.codec.Decode(nil, cause.Key)[0], err)
+		return q.tooHigh(q.classes.codec.Decode(nil, cause.Key)[0], cause)
 	case *kernel.AsymmetryError:
 		return fmt.Errorf("fewest: at %v %w; Pack, Unpack or Canon breaks its promise", q.states.codec.Decode(nil, cause.Key)[0], err)
 	case *control.StrategyError, *kernel.OneWayError, *external.Refusal, *external.Fault:
 		return fmt.Errorf("fewest: %w", err)
 	}
 	return err
+}
+
+func (q *query[S]) tooHigh(at S, err *kernel.OverestimateError) error {
+	if q.Next == nil && err.Remaining == 0 {
+		return fmt.Errorf("fewest: at %v %w; a move with no Cost is free, so to estimate moves, give each a Cost of 1", at, err)
+	}
+	return fmt.Errorf("fewest: at %v %w", at, err)
 }

@@ -423,6 +423,20 @@ func ExamplePanicError() {
 	// Output: runtime error: integer divide by zero after [4 2 0]
 }
 
+func ExamplePanicError_Error() {
+	careless := fewest.Space[int]{Next: func(dst []int, n int) []int { return append(dst, 6/n-1) }}
+	_, err := careless.Solve(context.Background(), 4, fewest.To(7), nil)
+	fmt.Println(err)
+	// Output: fewest: panic at the state 0: runtime error: integer divide by zero; the way there is [4 0]
+}
+
+func ExamplePanicError_Unwrap() {
+	unready := fewest.Space[int]{Next: func([]int, int) []int { panic(errors.ErrUnsupported) }}
+	_, err := unready.Solve(context.Background(), 0, fewest.To(7), nil)
+	fmt.Println(errors.Is(err, errors.ErrUnsupported))
+	// Output: true
+}
+
 // In a test, write: if err := space.Verify(t.Context(), start, goal, nil); err != nil { t.Error(err) }
 func ExampleSpace_Verify() {
 	space := lockbox

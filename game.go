@@ -1,6 +1,7 @@
 package fewest
 
 import (
+	"errors"
 	"fmt"
 	"sync"
 )
@@ -32,7 +33,9 @@ func NewGame[S, A any](legal func(dst []A, s S) []A, apply func(s S, a A) S, cos
 // Actions returns the actions along any path: that of a Result, of [Solutions.All] or of a [Table].
 // Where several make one step, it takes the cheapest, and of those the first.
 func (g Game[S, A]) Actions(path []S) ([]A, error) {
-	if err := g.check(); err != nil {
+	if g.legal == nil || g.apply == nil {
+		return nil, errors.New("fewest: make the Game with NewGame, which needs legal and apply")
+	} else if err := g.check(); err != nil {
 		return nil, err
 	}
 	var actions []A

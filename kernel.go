@@ -108,7 +108,7 @@ func (s *keyed[S]) newKernel(along lister[S]) kernel.Kernel {
 }
 
 func (k *closures[S]) Next(dst, keys []uint64) []uint64 {
-	k.decode(keys)
+	k.load(keys)
 	if len(k.expanders) == 1 {
 		k.expand(&k.expanders[0], k.states)
 		return k.encodeFound(dst, &k.expanders[0], keys)
@@ -128,8 +128,8 @@ func (k *closures[S]) Next(dst, keys []uint64) []uint64 {
 	return dst
 }
 
-func (k *closures[S]) decode(keys []uint64) {
-	k.states = k.codec.Decode(k.states[:0], keys)
+func (k *closures[S]) load(keys []uint64) {
+	k.states = k.decode(k.states[:0], keys)
 	for i := 0; k.doubts > 0 && i < len(k.states); i, k.doubts = i+1, k.doubts-1 {
 		k.checkAddresses(k.states[i])
 	}
@@ -177,7 +177,7 @@ func (k *closures[S]) Parent(key uint64) (uint64, bool) {
 }
 
 func (k *closures[S]) Edges(dst *kernel.Edges, keys []uint64) {
-	k.decode(keys)
+	k.load(keys)
 	e, met := &k.expanders[0], uint32(0)
 	e.reset()
 	for i, s := range k.states {

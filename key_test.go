@@ -185,3 +185,27 @@ func TestATargetThatIsANewPointerSaysSo(t *testing.T) {
 		}
 	}
 }
+
+func TestAPathHasTheStatesThatItsMovesMade(t *testing.T) {
+	type walker struct{ at, steps int }
+	space := fewest.Space[walker]{
+		Next: func(dst []walker, w walker) []walker {
+			return append(dst, walker{w.at + 1, w.steps + 1}, walker{w.at + 3, w.steps + 1})
+		},
+		Key: func(dst []byte, w walker) []byte { return append(dst, byte(w.at)) },
+	}
+	goal := fewest.To(walker{at: 7})
+	for _, goal := range []fewest.Goal[walker]{goal, goal.Guided(func(walker) int64 { return 0 })} {
+		for _, strategy := range []fewest.Strategy{fewest.Auto, fewest.AStar} {
+			if result, err := space.Solve(t.Context(), walker{}, goal, &fewest.Options{Strategy: strategy}); err != nil || result.Path[3] != (walker{7, 3}) {
+				t.Errorf("%q: got %v, %v", strategy, result.Path, err)
+			}
+		}
+	}
+}
+
+func TestAGameNeedsNewGame(t *testing.T) {
+	if _, err := (fewest.Game[int, int]{Space: lockbox}).Actions([]int{0, 1}); err == nil || !strings.Contains(err.Error(), "NewGame") {
+		t.Errorf("got %v", err)
+	}
+}

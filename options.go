@@ -20,8 +20,8 @@ type Options struct {
 	MaxCost int64
 
 	// MaxMoves allows only solutions of this many moves or fewer, and is a radius for
-	// Sweep, Distances and Audit. With Moves alone a search finds the cheapest
-	// such paths, and may store a state once for each number of moves.
+	// Sweep, Distances and Audit. With Moves alone a search finds the cheapest such paths,
+	// and Bound speaks only of them. It may then store a state once for each number of moves.
 	MaxMoves int
 
 	// MaxStates stops the search once it has seen more states than this.
@@ -40,6 +40,7 @@ type Options struct {
 	// Dir, if not empty, is a folder in which Solve, SolveAll and Sweep keep their
 	// layers, so that they can outgrow memory. A later call with the same space and
 	// starts goes on from what is there, whatever its goal, limits and workers.
+	// With Moves alone, it must have the same MaxMoves.
 	// States must be made of integers and booleans, or have Pack and Unpack, or Key and
 	// FromKey with no key more than 16 bytes longer than the longest start's.
 	// Such a search goes only forwards, and uses no estimate.

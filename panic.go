@@ -10,7 +10,7 @@ import (
 	"github.com/fewest/fewest/internal/solve"
 )
 
-// A PanicError reports a panic in a function that a search gave a state to.
+// A PanicError reports a panic in one of the functions of a Space or a Goal.
 type PanicError[S any] struct {
 	_ struct{}
 
@@ -41,7 +41,10 @@ func (e *PanicError[S]) Unwrap() error {
 }
 
 // panicked is what a search halts with, while the way there is still to be found.
-type panicked[S any] struct{ report *PanicError[S] }
+type panicked[S any] struct {
+	report *PanicError[S]
+	is     func(S) bool // if not nil, the state is still to be found too
+}
 
 func (p panicked[S]) Error() string { return p.report.Error() }
 
@@ -54,7 +57,7 @@ func blame[S any](states []S, at *int) {
 
 func haltAt[S any](state S, caught any) {
 	if halt.Resume(caught); caught != nil {
-		halt.With(panicked[S]{&PanicError[S]{State: state, Value: caught, Stack: debug.Stack()}})
+		halt.With(panicked[S]{report: &PanicError[S]{State: state, Value: caught, Stack: debug.Stack()}})
 	}
 }
 
@@ -65,6 +68,28 @@ func (s *keyed[S]) blameCodec(states []S) {
 		fails := func(state S) bool { return !survives(func() { s.identify(state) }) }
 		haltAt(states[max(0, slices.IndexFunc(states, fails))], caught)
 	}
+}
+
+// blameDecoding is that for Unpack and FromKey, which are given no state. It is the one with the key that they fail on.
+func (s *keyed[S]) blameDecoding(keys []uint64) {
+	caught := recover()
+	if halt.Resume(caught); caught == nil {
+		return
+	}
+	var failing []uint64
+	for failing = range slices.Chunk(keys, s.problem.Width) {
+		if !survives(func() { s.codec.Decode(nil, failing) }) {
+			break
+		}
+	}
+	failing = slices.Clone(failing)
+	halt.With(panicked[S]{&PanicError[S]{Value: caught, Stack: debug.Stack()}, func(state S) bool {
+		if s.Pack != nil {
+			return s.Pack(s.canon(state)) == failing[0]
+		}
+		key, ok := s.codec.Lookup(s.canon(state))
+		return ok && slices.Equal(key, failing[:len(key)])
+	}})
 }
 
 func (s *keyed[S]) identify(state S) {
@@ -81,21 +106,32 @@ func survives(f func()) (ended bool) {
 	return true
 }
 
-// wayTo searches forwards for a state, past any other at which a function panics.
-func (q *query[S]) wayTo(state S, spent control.Stats) []S {
+// traced returns the report of a panic, with the way to its state.
+func (q *query[S]) traced(p panicked[S], spent control.Stats) error {
+	if state, same := p.report.State, q.equality(); p.is == nil {
+		p.report.Path = q.wayTo(func(s S) bool { return same(s, state) || same(q.canon(s), state) }, &state, spent)
+	} else if p.report.Path = q.wayTo(p.is, nil, spent); p.report.Path == nil {
+		return fmt.Errorf("fewest: panic in Unpack or FromKey: %v", p.report.Value)
+	} else {
+		p.report.State = p.report.Path[len(p.report.Path)-1]
+	}
+	return p.report
+}
+
+// wayTo searches forwards for a state, which may be unknown, past any other at which a function panics.
+func (q *query[S]) wayTo(is func(S) bool, state *S, spent control.Stats) []S {
 	const leastStates, longer = 1 << 16, 8
 	sp := Space[S]{Next: tolerant(q.Next), Moves: tolerant(q.Moves), Key: q.Key}
-	same := sp.equality()
 	goal := Where(func(s S) (found bool) {
-		survives(func() { found = same(s, state) || same(q.canon(s), state) })
+		survives(func() { found = is(s) })
 		return found
 	})
-	if q.goal.estimate != nil {
+	if q.goal.estimate != nil && state != nil {
 		estimate := func(s S) (cost int64) {
 			survives(func() { cost = q.goal.estimate(s) })
 			return cost
 		}
-		there := estimate(state)
+		there := estimate(*state)
 		goal = goal.Guided(func(s S) int64 { return max(0, estimate(s)-there) })
 	}
 	opt := &Options{MaxMemory: q.opt.MaxMemory, MaxStates: leastStates + longer*max(spent.Seen, spent.Expanded)}

@@ -147,7 +147,7 @@ func (q *query[S]) Quotient(_ context.Context, p *kernel.Problem) *kernel.Proble
 // Classifier implements kernel.Symmetry.
 func (q *query[S]) Classifier(context.Context) func(dst, keys []uint64) []uint64 {
 	return func(dst, keys []uint64) []uint64 {
-		return append(dst, q.classes.keysOf(q.states.codec.Decode(nil, keys))...)
+		return append(dst, q.classes.keysOf(q.states.decode(nil, keys))...)
 	}
 }
 
@@ -228,7 +228,7 @@ func (s *keyed[S]) keysOf(states []S) []uint64 {
 		return keys
 	}
 	same := s.equality()
-	for i, back := range s.codec.Decode(nil, keys) {
+	for i, back := range s.decode(nil, keys) {
 		switch {
 		case same(back, classes[i]):
 		case s.Pack != nil:
@@ -248,7 +248,7 @@ func (s *keyed[S]) filter(test func(S) bool) kernel.Filter {
 		if s.numbers != nil && len(keys) > 0 && slices.Min(keys) < s.numbers.Forgotten() { // those failed the test when they were new
 			keys = slices.DeleteFunc(slices.Clone(keys), func(key uint64) bool { return key < s.numbers.Forgotten() })
 		}
-		states = s.codec.Decode(states[:0], keys)
+		states = s.decode(states[:0], keys)
 		i := 0
 		defer blame(states, &i)
 		for ; i < len(states); i++ {
@@ -263,7 +263,7 @@ func (s *keyed[S]) filter(test func(S) bool) kernel.Filter {
 func (s *keyed[S]) estimator(estimate func(S) int64) kernel.Estimator {
 	var states []S
 	return func(dst []int64, keys []uint64) []int64 {
-		states = s.codec.Decode(states[:0], keys)
+		states = s.decode(states[:0], keys)
 		i := 0
 		defer blame(states, &i)
 		for ; i < len(states); i++ {
@@ -276,6 +276,11 @@ func (s *keyed[S]) estimator(estimate func(S) int64) kernel.Estimator {
 func (s *keyed[S]) encode(dst []uint64, states []S) []uint64 {
 	defer s.blameCodec(states)
 	return s.codec.Encode(dst, states)
+}
+
+func (s *keyed[S]) decode(dst []S, keys []uint64) []S {
+	defer s.blameDecoding(keys)
+	return s.codec.Decode(dst, keys)
 }
 
 func (s *keyed[S]) canonical(states []S) []S {

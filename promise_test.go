@@ -76,6 +76,9 @@ func TestNamedMovesWithNoCostAreNoTrap(t *testing.T) {
 			t.Errorf("got %v", err)
 		}
 	}
+	if _, err := space.Solve(t.Context(), 0, fewest.To(9).Guided(func(n int) int64 { return int64(9 - n) }), nil); err == nil || !strings.Contains(err.Error(), "give each a Cost") {
+		t.Errorf("an estimate of moves gave %v", err)
+	}
 	if result, err := space.Solve(t.Context(), 0, fewest.To(9), &fewest.Options{Strategy: fewest.BFS}); err != nil || result.Cost != 9 || result.Moves[0].Name != "on" {
 		t.Errorf("BFS gave %v, %v", result, err)
 	}
@@ -265,17 +268,21 @@ func TestEachFunctionsPanicComesBack(t *testing.T) {
 	keyed.Key = func(dst []byte, n int) []byte { return append(dst, byte(check(n))) }
 	packed.Pack, packed.Unpack = func(n int) uint64 { return uint64(check(n) + 1) }, func(r uint64) int { return int(r - 1) }
 	classed.Canon = check
+	unpacked, fromKey := lockbox, lockbox
+	unpacked.Pack, unpacked.Unpack = func(n int) uint64 { return uint64(n + 1) }, func(r uint64) int { return check(int(r - 1)) }
+	fromKey.Key, fromKey.FromKey = func(dst []byte, n int) []byte { return append(dst, byte(n)) }, func(key []byte) int { return check(int(key[0])) }
 	for name, c := range map[string]struct {
 		space fewest.Space[int]
 		goal  fewest.Goal[int]
 	}{
 		"Key": {keyed, fewest.To(99)}, "Pack": {packed, fewest.To(99)}, "Canon": {classed, fewest.To(99)},
+		"Unpack": {unpacked, fewest.To(99)}, "FromKey": {fromKey, fewest.To(99)},
 		"Where":  {lockbox, fewest.Where(func(n int) bool { return check(n) == 99 })},
 		"Guided": {lockbox, fewest.To(99).Guided(func(n int) int64 { return int64(check(n) - n) })},
 	} {
 		for _, strategy := range []fewest.Strategy{fewest.Auto, fewest.AStar} {
 			_, err := c.space.Solve(t.Context(), 0, c.goal, &fewest.Options{Strategy: strategy})
-			if name == "Pack" && strategy == fewest.Auto {
+			if slices.Contains([]string{"Pack", "Unpack", "FromKey"}, name) && strategy == fewest.Auto {
 				continue // a small search has no use for it
 			}
 			if p, ok := errors.AsType[*fewest.PanicError[int]](err); !ok || p.State != 5 || name != "Key" && len(p.Path) != 5 {
@@ -289,7 +296,10 @@ func TestVerifyNamesEachFalsePromise(t *testing.T) {
 	type space = fewest.Space[[]byte]
 	calls := 0
 	for want, spoil := range map[string]func(*space){
-		"Key: ":     func(s *space) { s.Key = func(dst, stack []byte) []byte { return append(dst, stack[3]) } },
+		"Key: ": func(s *space) { s.Key = func(dst, stack []byte) []byte { return append(dst, stack[3]) } },
+		"sort what has no order": func(s *space) {
+			s.Key = func(dst, stack []byte) []byte { calls++; return append(append(dst, stack...), byte(calls)) }
+		},
 		"FromKey: ": func(s *space) { s.FromKey = func(key []byte) []byte { return key[1:] } },
 		"Canon: ":   func(s *space) { s.Canon = func(stack []byte) []byte { return slices.Sorted(slices.Values(stack)) } },
 		"Moves: ": func(s *space) {

@@ -1,7 +1,6 @@
 package fewest
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/fewest/fewest/internal/search/halt"
@@ -24,7 +23,7 @@ func (q *query[S]) solveSmall(options *solve.Options) (_ Result[S], done bool, _
 		return Result[S]{}, false, nil
 	}
 	result, err := q.resultOf(end, err, func() (result Result[S]) {
-		if result.Path, result.Cost = path, end.Stats.Bound; q.Moves != nil {
+		if result.Path, result.Cost = path, end.Stats.Bound; q.Moves != nil || q.Key != nil && q.goal.estimate != nil {
 			result.Moves = q.replay(path)
 		} else {
 			result.Moves = make([]Move[S], len(path)-1)
@@ -52,7 +51,7 @@ func (q *query[S]) checkEstimate(result *Result[S]) {
 	remaining := int64(0)
 	for i, s := range slices.Backward(result.Path) {
 		if estimate := q.goal.estimate(s); estimate > remaining {
-			halt.With(fmt.Errorf("fewest: at %v %w", s, &kernel.OverestimateError{Estimate: estimate, Remaining: remaining}))
+			halt.With(q.tooHigh(s, &kernel.OverestimateError{Estimate: estimate, Remaining: remaining}))
 		} else if i > 0 {
 			remaining += result.Moves[i-1].Cost
 		}

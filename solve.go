@@ -46,7 +46,7 @@ func (sp Space[S]) Solve(ctx context.Context, start S, goal Goal[S], opt *Option
 // result replays a path of keys as the caller's own moves.
 func (q *query[S]) result(found solve.Outcome, err error) (Result[S], error) {
 	return q.resultOf(found.Ending, err, func() (result Result[S]) {
-		result.Path = q.states.codec.Decode(make([]S, 0, len(found.Path)/q.states.problem.Width), found.Path)
+		result.Path = q.states.decode(make([]S, 0, len(found.Path)/q.states.problem.Width), found.Path)
 		result.Moves, result.Cost = q.replay(result.Path), found.Cost
 		return result
 	})

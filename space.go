@@ -24,6 +24,7 @@ type Space[S any] struct {
 
 	// Key appends bytes that are the same just for states that are the same.
 	// It stands in for ==, so a state may then hold slices, maps and pointers.
+	// States may share those, so copy one before changing it, or appending to it.
 	Key func(dst []byte, s S) []byte
 
 	// FromKey undoes Key, so that only keys are stored. It may keep its argument.
@@ -67,7 +68,7 @@ type Space[S any] struct {
 //
 // A move of cost 0 counts as a hair more than nothing: of the cheapest paths,
 // those with the fewest free moves are the optimal ones. So a space with names
-// and no costs gets the fewest moves, at a Cost of 0. A negative cost is an error.
+// and no costs gets the fewest moves, at a Cost of 0, which no estimate may pass. A negative cost is an error.
 // For costs that are float64 see [Unit], and for moves of your own type [Game].
 type Move[S any] struct {
 	_    struct{}

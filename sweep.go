@@ -37,7 +37,7 @@ func (sp Space[S]) Sweep(ctx context.Context, starts []S, visit func(depth int, 
 	)
 	if visit != nil {
 		visitor.Layer = func(depth int, keys []uint64) {
-			batch = q.classes.codec.Decode(batch[:0], keys)
+			batch = q.classes.decode(batch[:0], keys)
 			if err := cmp.Or(visit(depth, batch), context.Cause(ctx)); err != nil {
 				halt.With(err)
 			}

@@ -125,6 +125,11 @@ func (v *verifier[S]) explore(most int) {
 		at = v.met[i]
 		before := v.id(at)
 		if v.moves = append(v.moves, v.forward.list(at)); v.id(at) != before {
+			for range 64 {
+				if first := v.id(at); v.id(at) != first {
+					halt.With(fmt.Errorf("fewest: Key: that of %v differs from one call to the next; sort what has no order, such as a map's keys", at))
+				}
+			}
 			halt.With(fmt.Errorf("fewest: listing the moves changed a state, which is now %v; copy a slice or a map before changing it", at))
 		}
 		for _, move := range v.moves[i] {

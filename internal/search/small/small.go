@@ -141,6 +141,7 @@ func (s *search[S, M]) breadthFirst() int32 {
 	s.Engine = "bfs"
 	for i := range s.Starts {
 		if n := s.given(&s.Starts[i]); s.meet(n, noParent, kernel.PathCost{}) && s.isGoal(n) {
+			s.states[n] = s.Starts[i]
 			return n
 		}
 	}
@@ -151,6 +152,7 @@ func (s *search[S, M]) breadthFirst() int32 {
 		next := s.expand(from)
 		for j := range next {
 			if n := s.numberOf(&next[j]); s.meet(n, from, cost) && s.isGoal(n) {
+				s.states[n] = next[j] // a target may differ in what its key leaves out
 				return n
 			}
 		}
