@@ -1,6 +1,6 @@
 // Crates solves Sokoban on a state that holds a slice, with the library or with the usual map.
 //
-//	crates large|small|tiny key|concurrent|map|printed
+//	crates large|medium|small|tiny key|concurrent|map|printed
 package main
 
 import (
@@ -19,9 +19,10 @@ var levels = map[string]struct {
 	rows    string
 	repeats int
 }{
-	"large": {"######### #.--#--.# #-$---$-# #--#@#--# #-$---$-# #---$---# #.--.--.# #########", 1},
-	"small": {"###### #@---# #-$--# #---.# ######", 20_000},
-	"tiny":  {"####### #@-$-.# #######", 200_000},
+	"large":  {"######### #.--#--.# #-$---$-# #--#@#--# #-$---$-# #---$---# #.--.--.# #########", 1},
+	"medium": {"######### #.--#--.# #-$---$-# #--#@#--# #-$---$-# #-------# #.-----.# #########", 1},
+	"small":  {"###### #@---# #-$--# #---.# ######", 20_000},
+	"tiny":   {"####### #@-$-.# #######", 200_000},
 }
 
 type state struct {

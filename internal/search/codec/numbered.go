@@ -16,6 +16,7 @@ import (
 
 const (
 	pageStates = 1 << 10
+	sparePages = 8
 	noParent   = math.MaxUint32
 )
 
@@ -38,6 +39,7 @@ type Numbered[S any] struct {
 	pages     []statePage[S]
 	paid      int          // pages
 	forgotten int          // pages
+	spare     [][]S        // their storage
 	recalled  map[uint64]S // of their states, those with no parent and those that were found again
 	first     S            // what a state shares with this one takes no more memory
 }
@@ -108,7 +110,12 @@ func (c *Numbered[S]) turnPage(state S) {
 		c.first, c.pages = state, make([]statePage[S], 1)
 		return
 	}
-	page := statePage[S]{states: make([]S, 0, pageStates)}
+	var page statePage[S]
+	if last := len(c.spare) - 1; last >= 0 {
+		page.states, c.spare = c.spare[last], c.spare[:last]
+	} else {
+		page.states = make([]S, 0, pageStates)
+	}
 	if c.Successors != nil {
 		page.parents = make([]uint32, 0, pageStates)
 	}
@@ -141,6 +148,10 @@ func (c *Numbered[S]) forgetBefore(number uint64) {
 			if parent == noParent {
 				c.recalled[uint64(c.forgotten*pageStates+i)] = page.states[i]
 			}
+		}
+		if len(c.spare) < sparePages {
+			clear(page.states)
+			c.spare = append(c.spare, page.states[:0])
 		}
 		page.states = nil
 		c.Budget.Release(page.bytes)

@@ -111,9 +111,12 @@ func TestStringsAgreeWithAMap(t *testing.T) {
 	for n := 0; n <= 4*cachedWords; n = 2*n + 1 {
 		text, ends, want := []byte(nil), []int{0}, []uint64(nil)
 		for range n {
-			s := []byte{byte(random.Uint32()), byte(random.Uint32()), 0}
-			if s = s[:2]; n > pageValues { // the first page has one length
-				s = s[:random.IntN(4)]
+			s := make([]byte, 2)
+			if n > pageValues { // the first page has one length
+				s = make([]byte, random.IntN(20))
+			}
+			for range min(len(s), 2) {
+				s[random.IntN(len(s))] = byte(random.IntN(40))
 			}
 			if _, known := plain[string(s)]; !known {
 				plain[string(s)] = uint64(len(plain))

@@ -1,8 +1,8 @@
 package visited
 
 import (
-	"hash/maphash"
-	"runtime"
+	"math/bits"
+	"slices"
 	"unsafe"
 
 	"github.com/fewest/fewest/internal/search/halt"
@@ -10,9 +10,11 @@ import (
 )
 
 const (
-	firstValues, firstSlots = 128, 256
-	// The cache misses of so many strings overlap.
-	stringGroup = 32
+	firstValues, firstBuckets = 128, 64
+	// Up to so many buckets, growing costs more than memory does.
+	quadrupled, roomToSpare = 1 << 17, 64 << 20
+	// The cache misses of so many strings overlap. A word has a bit for each.
+	stringGroup = 64
 )
 
 // Strings numbers strings of bytes, which it keeps end to end, out of the collector's way.
@@ -23,10 +25,8 @@ type Strings struct {
 	pages []stringPage
 	count int
 
-	// A slot's bits under mask are a number plus 1, or 0 if it is empty, and the rest are from the hash.
-	slots []uint32
-	mask  uint32   // the slots, less 1
-	words []uint64 // their storage
+	buckets []bucket // a power of two of them
+	words   []uint64 // their storage
 }
 
 type stringPage struct {
@@ -55,27 +55,44 @@ func (x *Strings) At(number uint64) []byte {
 // String i is text[ends[i]:ends[i+1]].
 func (x *Strings) Add(dst []uint64, text []byte, ends []int) []uint64 {
 	x.reserve(len(ends) - 1)
-	var group [stringGroup]uint64
 	for ; len(ends) > 1; ends = ends[min(stringGroup, len(ends)-1):] {
-		hashes := group[:min(stringGroup, len(ends)-1)]
-		for i := range hashes {
-			hashes[i] = maphash.Bytes(Seed, text[ends[i]:ends[i+1]])
-		}
-		if len(x.words) > cachedWords {
-			x.fetchSlots(hashes)
-			x.fetchStrings(hashes)
-		}
-		for i, hash := range hashes {
-			s := text[ends[i]:ends[i+1]]
-			slot := x.probe(s, hash)
-			if *slot == 0 {
-				x.keep(s)
-				*slot = x.tag(hash) | uint32(x.count)
-			}
-			dst = append(dst, uint64(*slot&x.mask-1))
-		}
+		n := min(stringGroup, len(ends)-1)
+		dst = slices.Grow(dst, n)[:len(dst)+n]
+		x.addGroup(dst[len(dst)-n:], text, ends)
 	}
 	return dst
+}
+
+// addGroup first sorts out the strings that seem known, with no branch, since which they are cannot be predicted.
+func (x *Strings) addGroup(numbers []uint64, text []byte, ends []int) {
+	var hashes [stringGroup]uint64
+	for i := range numbers {
+		hashes[i] = hashString(text[ends[i]:ends[i+1]])
+	}
+	x.fetch(hashes[:len(numbers)])
+	var seemKnown uint64
+	for i, hash := range hashes[:len(numbers)] {
+		home := &x.buckets[x.home(hash)]
+		matches := home.matches(hash)
+		numbers[i] = home.first(matches)
+		seemKnown |= (matches | -matches) >> 63 << (i % 64)
+	}
+	rest := ^uint64(0) >> (64 - len(numbers)) &^ seemKnown
+	for ; seemKnown != 0; seemKnown &= seemKnown - 1 {
+		if i := bits.TrailingZeros64(seemKnown); string(x.At(numbers[i])) != string(text[ends[i]:ends[i+1]]) {
+			rest |= 1 << i
+		}
+	}
+	for ; rest != 0; rest &= rest - 1 {
+		i := bits.TrailingZeros64(rest)
+		s := text[ends[i]:ends[i+1]]
+		var room *bucket
+		if numbers[i], room = x.probe(s, hashes[i]); room != nil {
+			numbers[i] = uint64(x.count)
+			room.add(hashes[i], x.count)
+			x.keep(s)
+		}
+	}
 }
 
 // Find returns the number of s, if it has one.
@@ -83,48 +100,35 @@ func (x *Strings) Find(s []byte) (uint64, bool) {
 	if x.count == 0 {
 		return 0, false
 	}
-	slot := *x.probe(s, maphash.Bytes(Seed, s))
-	return uint64(slot&x.mask - 1), slot != 0
+	number, room := x.probe(s, hashString(s))
+	return number, room == nil
 }
 
-func (x *Strings) tag(hash uint64) uint32 { return uint32(hash>>32) &^ x.mask }
+func (x *Strings) home(hash uint64) int { return int(hash) & (len(x.buckets) - 1) }
 
-// probe returns the slot of s, or else the empty one where it belongs.
-func (x *Strings) probe(s []byte, hash uint64) *uint32 {
-	for at, tag := uint32(hash), x.tag(hash); ; at++ {
-		if slot := &x.slots[at&x.mask]; *slot == 0 || *slot&^x.mask == tag && string(x.At(uint64(*slot&x.mask-1))) == string(s) {
-			return slot
+// probe returns the number of s, or else the bucket where it belongs.
+func (x *Strings) probe(s []byte, hash uint64) (number uint64, room *bucket) {
+	for at := x.home(hash); ; at = x.home(uint64(at + 1)) {
+		b := &x.buckets[at]
+		for matches := b.matches(hash); matches != 0; matches &= matches - 1 {
+			if number = b.first(matches); string(x.At(number)) == string(s) {
+				return number, nil
+			}
+		}
+		if !b.isFull() {
+			return 0, b
 		}
 	}
 }
 
-func (x *Strings) fetchSlots(hashes []uint64) {
-	var homes [stringGroup]int
-	for i, hash := range hashes {
-		homes[i] = int(uint32(hash) & x.mask / 2)
-	}
-	prefetch(x.words, homes[:len(hashes)])
-}
-
-// fetchStrings reads a byte of each string that is likely to be compared.
-func (x *Strings) fetchStrings(hashes []uint64) {
-	var likely [stringGroup]uint32
-	n, sum := 0, byte(0)
-	for _, hash := range hashes {
-		at, tag := uint32(hash), x.tag(hash)
-		for x.slots[at&x.mask] != 0 && x.slots[at&x.mask]&^x.mask != tag {
-			at++
+func (x *Strings) fetch(hashes []uint64) {
+	if len(x.words) > cachedWords {
+		var homes [stringGroup]int
+		for i, hash := range hashes {
+			homes[i] = x.home(hash) * bucketWords
 		}
-		if likely[n] = x.slots[at&x.mask] & x.mask; likely[n] != 0 {
-			n++
-		}
+		prefetch(x.words, homes[:len(hashes)])
 	}
-	for _, number := range likely[:n] {
-		if s := x.At(uint64(number - 1)); len(s) > 0 {
-			sum += s[0]
-		}
-	}
-	runtime.KeepAlive(sum)
 }
 
 func (x *Strings) keep(s []byte) {
@@ -149,7 +153,7 @@ func (x *Strings) keep(s []byte) {
 	x.count++
 }
 
-// reserve makes room for n more. A slot has too little of the hash to be moved, so the strings are hashed again.
+// reserve makes room for n more. A tag is too little of the hash to move a number by, so the strings are hashed again.
 func (x *Strings) reserve(n int) {
 	if n > MostNumbered-x.count {
 		halt.With(ErrTooMany)
@@ -158,29 +162,31 @@ func (x *Strings) reserve(n int) {
 		x.Budget.Take(x.owed)
 		x.owed = 0
 	}
-	size := max(len(x.slots), firstSlots)
-	for x.count+n > size/8*5 {
-		size *= 2
+	size := max(len(x.buckets), firstBuckets)
+	for x.count+n > size*bucketSlots/4*3 {
+		if size *= 2; size <= quadrupled && x.Budget.Fits(roomToSpare) {
+			size *= 2
+		}
 	}
-	if size == len(x.slots) {
+	if size == len(x.buckets) {
 		return
 	}
-	words := memory.Borrow(x.Budget, size/2)
+	words := memory.Borrow(x.Budget, size*bucketWords)
 	x.Free()
-	x.words, x.slots, x.mask = words, unsafe.Slice((*uint32)(unsafe.Pointer(&words[0])), size), uint32(size-1)
+	x.words, x.buckets = words, unsafe.Slice((*bucket)(unsafe.Pointer(&words[0])), size)
 	var group [stringGroup]uint64
 	for first := 0; first < x.count; first += stringGroup {
 		hashes := group[:min(stringGroup, x.count-first)]
 		for i := range hashes {
-			hashes[i] = maphash.Bytes(Seed, x.At(uint64(first+i)))
+			hashes[i] = hashString(x.At(uint64(first + i)))
 		}
-		x.fetchSlots(hashes)
+		x.fetch(hashes)
 		for i, hash := range hashes {
-			at := uint32(hash)
-			for x.slots[at&x.mask] != 0 {
-				at++
+			at := x.home(hash)
+			for x.buckets[at].isFull() {
+				at = x.home(uint64(at + 1))
 			}
-			x.slots[at&x.mask] = x.tag(hash) | uint32(first+i+1)
+			x.buckets[at].add(hash, first+i)
 		}
 	}
 }
