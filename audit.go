@@ -58,6 +58,7 @@ func (sp Space[S]) Audit(ctx context.Context, start S, goal Goal[S], opt *Option
 	found.Stats.Bound = best.Cost
 	audit := Audit[S]{Best: best, Stats: statsOf(found.Stats)}
 	if err := q.errorOf(found.Ending, err); err != nil {
+		audit.Stats.Unconfirmed = best.Stats.Unconfirmed
 		return audit, err
 	}
 	if found.Par != nil {

@@ -15,12 +15,8 @@ import (
 	"github.com/fewest/fewest/internal/search/visited"
 )
 
-const (
-	// The context is checked every so many states, in case the caller's functions are slow.
-	checkEvery = 64
-	// A batch that takes this long is worth sharing, where the engine itself cannot.
-	slowBatch = 200 * time.Microsecond
-)
+// A batch that takes this long is worth sharing, where the engine itself cannot.
+const slowBatch = 200 * time.Microsecond
 
 // A lister is the caller's functions for one direction. Next wins if both are given.
 type lister[S any] struct {
@@ -152,7 +148,7 @@ func (k *closures[S]) checkAddresses(s S) {
 func (k *closures[S]) expand(e *expander[S], states []S) {
 	e.reset()
 	e.ends = slices.Grow(e.ends, len(states))
-	for few := range slices.Chunk(states, checkEvery) {
+	for few := range slices.Chunk(states, k.q.checkEvery()) {
 		k.q.checkContext()
 		e.add(few...)
 	}
@@ -181,7 +177,7 @@ func (k *closures[S]) Edges(dst *kernel.Edges, keys []uint64) {
 	e, met := &k.expanders[0], uint32(0)
 	e.reset()
 	for i, s := range k.states {
-		if i%checkEvery == 0 {
+		if i&(k.q.checkEvery()-1) == 0 {
 			k.q.checkContext()
 		}
 		before := len(e.found)

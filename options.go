@@ -43,7 +43,7 @@ type Options struct {
 	// With Moves alone, it must have the same MaxMoves.
 	// States must be made of integers and booleans, or have Pack and Unpack, or Key and
 	// FromKey with no key more than 16 bytes longer than the longest start's.
-	// Such a search goes only forwards, and uses no estimate.
+	// Such a search goes only forwards, and uses no estimate. If Reversible is set wrongly, it may never end.
 	Dir string
 
 	// DirLabel names the rules, and a Dir that was begun under another label is
@@ -63,7 +63,7 @@ type Strategy string
 const (
 	Auto          Strategy = ""
 	BFS           Strategy = "bfs"           // counts moves: it needs Next, or Moves with no Cost, which then cost 1
-	Bidirectional Strategy = "bidirectional" // needs backward moves, which it trusts, and a goal made with To
+	Bidirectional Strategy = "bidirectional" // needs backward moves and a goal made with To; spends little on confirming a path
 	AStar         Strategy = "astar"         // Dijkstra's search, unless the goal is Guided
 	IDAStar       Strategy = "ida"           // little memory, for deep problems with a good estimate
 )
@@ -79,8 +79,8 @@ type Stats struct {
 	Elapsed  time.Duration
 	Engine   string // for people to read; the names may change
 
-	// Unconfirmed says that the answer, or Bound, is only as true as Prev or Reversible,
-	// because a forward search was too large to confirm it. Seen and Expanded leave that search out.
+	// Unconfirmed says that the answer, or Bound, is only as true as Prev or Reversible: no forward
+	// search has confirmed it, for want of room or time. Seen and Expanded leave such a search out.
 	Unconfirmed bool
 }
 

@@ -27,6 +27,7 @@ type query[S any] struct {
 
 	costLimit string // the field that set that limit
 	layered   bool   // the search is breadth-first from one side, in memory
+	isWitness bool   // which has little time
 	notes     atomic.Uint32
 
 	// The keys of the last attempt. Those of classes are the states' own unless Canon is in use.
@@ -121,7 +122,7 @@ func (q *query[S]) Pose(dropped kernel.Assumptions, budget *memory.Budget) (*ker
 
 // Witness implements solve.Doubted.
 func (q *query[S]) Witness(ctx context.Context) solve.Model {
-	return &query[S]{Space: q.Space, ctx: ctx, starts: q.starts, goal: q.goal, opt: q.opt}
+	return &query[S]{Space: q.Space, ctx: ctx, starts: q.starts, goal: q.goal, opt: q.opt, isWitness: true}
 }
 
 // Identify implements solve.Model.
@@ -292,6 +293,14 @@ func (s *keyed[S]) canonical(states []S) []S {
 		}
 	}
 	return states
+}
+
+// checkEvery returns a power of two: after how many states the context is checked, in case the caller's functions are slow.
+func (q *query[S]) checkEvery() int {
+	if q.isWitness {
+		return 1
+	}
+	return 64
 }
 
 func (q *query[S]) checkContext() {

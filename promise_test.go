@@ -206,17 +206,56 @@ func TestConfirmingLeavesTimeForTheAnswer(t *testing.T) {
 			time.Sleep(time.Millisecond)
 			return tree.Next(dst, n)
 		}
-		ctx, cancel := context.WithTimeout(t.Context(), 10*time.Second)
+		if result, err := slow.Solve(t.Context(), 1, fewest.To(1<<30), nil); err != nil || result.Stats.Elapsed > 4*time.Second {
+			t.Errorf("with no deadline: got %+v, %v", result.Stats, err)
+		}
+		ctx, cancel := context.WithTimeout(t.Context(), 4*time.Second)
 		defer cancel()
 		result, err := slow.Solve(ctx, 1, fewest.To(1<<30), &fewest.Options{Progress: func(s fewest.Stats) {
 			if s.Elapsed > time.Second && s.Bound == 30 {
 				reports++
 			}
 		}})
-		if err != nil || result.Cost != 30 || !result.Stats.Unconfirmed || result.Stats.Elapsed < 4*time.Second || reports == 0 {
+		if err != nil || result.Cost != 30 || !result.Stats.Unconfirmed || result.Stats.Elapsed > 2*time.Second || reports == 0 {
 			t.Errorf("got %+v, %v, after %d reports", result.Stats, err, reports)
 		}
 	})
+}
+
+func TestConfirmingKeepsWithinTheLimits(t *testing.T) {
+	farthest := 0
+	line := fewest.Space[int]{Reversible: true, Moves: func(dst []fewest.Move[int], n int) []fewest.Move[int] {
+		if farthest = max(farthest, n); n < 0 {
+			return append(dst, fewest.Move[int]{To: n ^ 1, Cost: 1e6})
+		}
+		return append(dst, fewest.Move[int]{To: n + 1, Cost: 1}, fewest.Move[int]{To: max(n-1, 0), Cost: 1})
+	}}
+	if _, err := line.Solve(t.Context(), 0, fewest.To(-1), &fewest.Options{MaxCost: 2000}); err == nil || farthest > 2001 {
+		t.Errorf("went as far as %d, %v", farthest, err)
+	}
+	walledIn := fewest.To(-1).Guided(func(int) int64 { return 0 })
+	if result, err := line.Solve(t.Context(), 0, walledIn, &fewest.Options{MaxMemory: 1 << 18}); !errors.Is(err, fewest.ErrImpossible) || farthest > 1<<14 {
+		t.Errorf("went as far as %d: %+v, %v", farthest, result.Stats, err)
+	}
+}
+
+func TestNoQuestionHidesThatItRestsOnThePromise(t *testing.T) {
+	const vault = -1 // which only a one-way move leads to
+	space := fewest.Space[int]{Reversible: true, Next: func(dst []int, n int) []int {
+		if n == vault {
+			return dst
+		} else if n == 5000 {
+			dst = append(dst, vault)
+		}
+		return append(dst, 2*n, 2*n+1, n/2)
+	}}
+	opt := &fewest.Options{MaxStates: 2000}
+	if _, err := space.Shortest(t.Context(), 1, fewest.To(vault), 1, opt); !errors.As(err, new(*fewest.LimitError)) {
+		t.Errorf("Shortest gave %v", err)
+	}
+	if audit, err := space.Audit(t.Context(), 1, fewest.To(1<<16), opt); err == nil || audit.Stats.Bound != 16 || !audit.Stats.Unconfirmed {
+		t.Errorf("Audit gave %+v, %v", audit.Stats, err)
+	}
 }
 
 func TestARankedSweepMissesNoMove(t *testing.T) {

@@ -47,12 +47,12 @@ func (sp Space[S]) Block(ctx context.Context, start S, goal Goal[S], opt *Option
 
 // Shortest returns the k cheapest paths that visit no state twice and pass through
 // no goal, cheapest first, or fewer if there are no more. Two paths are the same if
-// they pass through the same states. It ignores Strategy, Prev and Canon.
+// they pass through the same states. It ignores Strategy, Prev, Reversible and Canon.
 //
 // The errors are those of Solve. A [*LimitError] comes with the paths that
 // were proved by then, and no other costs less than its Bound.
 func (sp Space[S]) Shortest(ctx context.Context, start S, goal Goal[S], k int, opt *Options) ([]Result[S], error) {
-	sp.Prev, sp.PrevMoves = nil, nil
+	sp.Prev, sp.PrevMoves, sp.Reversible = nil, nil, false
 	q, options, err := sp.strict().askInMemory(ctx, start, goal, opt)
 	if options.Strategy = ""; k < 1 {
 		err = errors.New("fewest: Shortest needs a k of 1 or more")

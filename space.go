@@ -33,8 +33,8 @@ type Space[S any] struct {
 
 	// Prev appends every state one move before s. It allows a search from both ends, and so
 	// far larger problems. One that leaves a state out changes no answer unless [Stats.Unconfirmed]
-	// is set, since a forward search of up to a million states confirms it. To save that time, set
-	// the Strategy [Bidirectional], and call [Space.Verify] in a test.
+	// is set, since a forward search of up to a million states or 3 seconds confirms it. To save
+	// that time, set the Strategy [Bidirectional], and call [Space.Verify] in a test.
 	Prev func(dst []S, s S) []S
 
 	// PrevMoves is Prev with costs: each Move's To is the earlier state.

@@ -2,7 +2,7 @@ package solve
 
 // A backward move that is missing can hide the best path, and the path that is found shows nothing of it.
 // Only a forward search rules that out. So one confirms each answer that used doubted backward moves.
-// Where it is too large, as it is for the problems that need both ends, a sample of the moves is tried.
+// Where it is too large, as it is for the problems that need both ends, only a sample of the moves has been tried.
 
 import (
 	"context"
@@ -19,6 +19,8 @@ import (
 
 const (
 	confirmingStates, confirmingBytes = 1 << 20, 256 << 20
+	// The caller's functions may be slow, or list very many moves.
+	confirmingTime = 3 * time.Second
 	// A path of so many moves is in a flat space, such as a maze, where one end needs only a few times the states of two.
 	flatMoves, flatTimes = 100, 4
 	// A caller who asks for both ends wants their speed.
@@ -52,14 +54,10 @@ func (q *query) doubting(out *Outcome, search searcher) searcher {
 		case failure != nil:
 			return stats, err
 		}
-		finding := unsettled
-		if claim.Verdict != Stopped || errors.Is(err, control.ErrMaxCost) { // any other limit would stop it sooner
-			finding = q.confirmForwards(model, &claim, a)
-		}
-		if finding == confirmed {
+		switch q.check(model, &claim, a) {
+		case confirmed:
 			claim.Stats.Assumes &^= kernel.Reversible
-		} else if tries := min(leastSample+int(stats.Settled/statesPerSample), mostSample); finding == refuted ||
-			engine.LacksBackwardMove(q.ctx, a.concrete, claim.Path, stats.Bound, tries) {
+		case refuted:
 			err = new(kernel.OneWayError)
 		}
 		claim.Stats.Elapsed += time.Since(began)
@@ -67,7 +65,7 @@ func (q *query) doubting(out *Outcome, search searcher) searcher {
 	}
 }
 
-// A finding is what a forward search makes of a claim.
+// A finding is what has been learnt of a claim.
 type finding int
 
 const (
@@ -78,28 +76,42 @@ const (
 
 var errTooLarge = errors.New("the forward search is too large")
 
-// confirmForwards asks the question again with no backward moves.
-func (q *query) confirmForwards(model Doubted, claim *Outcome, a *attempt) finding {
-	ctx, ask, opt := q.ctx, One, q.forwardOptions(claim, a)
-	if deadline, ok := ctx.Deadline(); ok { // an answer is not lost for want of time to confirm it
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, time.Until(deadline)/2)
-		defer cancel()
+// check tries a sample of the moves, and then a forward search. Neither may cost the caller an answer for want of time.
+func (q *query) check(model Doubted, claim *Outcome, a *attempt) finding {
+	allowed := max(confirmingTime, flatTimes*claim.Stats.Elapsed)
+	if deadline, ok := q.ctx.Deadline(); ok {
+		allowed = min(allowed, time.Until(deadline)/2)
 	}
+	ctx, cancel := context.WithTimeout(q.ctx, allowed)
+	defer cancel()
+	switch tries := min(leastSample+int(claim.Stats.Settled/statesPerSample), mostSample); {
+	case engine.LacksBackwardMove(ctx, a.concrete, claim.Path, claim.Stats.Bound, tries):
+		return refuted
+	case claim.Verdict == Stopped && !errors.Is(claim.Limit, control.ErrMaxCost): // that limit would stop a forward search sooner
+		return unsettled
+	}
+	return confirmForwards(ctx, model, claim, q.forwardOptions(claim, a))
+}
+
+// confirmForwards asks the question again with no backward moves.
+func confirmForwards(ctx context.Context, model Doubted, claim *Outcome, opt Options) finding {
+	ask := One
 	if claim.Verdict == Answered && claim.All != nil {
 		ask = All
 	}
 	found, err := ask(ctx, model.Witness(ctx), opt)
-	claim.Stats.Memory = max(claim.Stats.Memory, a.opt.Memory.Limit()-a.opt.Memory.Room()+found.Stats.Memory)
+	claim.Stats.Memory = max(claim.Stats.Memory, found.Stats.Memory)
 	switch isCovered := opt.CostLimit && found.Stats.Bound > opt.MaxCost; {
 	case errors.Is(err, errTooLarge), found.Verdict == Stopped && !isCovered:
 		return unsettled
 	case err != nil: // the query's own forward search will meet it again, and can say where
 		return refuted
-	case claim.agreesWith(&found):
-		return confirmed
+	case !claim.agreesWith(&found):
+		return refuted
+	case claim.Verdict == Stopped:
+		claim.Stats.Bound = min(claim.Stats.Bound, opt.MaxCost+1)
 	}
-	return refuted
+	return confirmed
 }
 
 // hangsOnTies reports whether a path of the same cost could change the answer, by counting too or having fewer free moves.
@@ -127,17 +139,21 @@ func (q *query) forwardOptions(claim *Outcome, a *attempt) Options {
 	}
 	if claim.hangsOnTies() {
 		opt.MaxCost, opt.CostLimit = claim.Cost, true
-	} else if claim.Verdict != Impossible {
-		opt.MaxCost, opt.CostLimit = claim.Stats.Bound-1, true
+	} else if claim.Verdict == Answered {
+		opt.MaxCost, opt.CostLimit = claim.Cost-1, true
 	}
 	opt.Without |= kernel.Reversible
 	opt.Strategy, opt.CostOnly, opt.Progress = control.Auto, true, meanwhile(claim.Stats, opt.Progress)
-	opt.Budget = func() *memory.Budget { return memory.Limited(max(min(a.opt.Memory.Room(), confirmingBytes), 1)) }
-	// At MaxStates a BFS still looks through its layer, which is worth the time only in the last one.
-	opt.Milestone, opt.AtMilestone = states+1, func(stats control.Stats) uint64 {
-		if opt.CostLimit && stats.Bound >= opt.MaxCost {
-			halt.With(control.ErrMaxStates)
-		}
+	if a.searched.Heuristic != nil {
+		opt.Strategy = control.AStar // or IDA* would take over
+	}
+	opt.Budget = func() *memory.Budget {
+		budget := memory.Limited(a.opt.Memory.Limit() - max(a.opt.Memory.Room()-confirmingBytes, 0))
+		budget.Assume(a.opt.Memory) // the claim's tables are still held
+		return budget
+	}
+	// At MaxStates, a BFS would still look through the rest of its layer.
+	opt.Milestone, opt.AtMilestone = states+1, func(control.Stats) uint64 {
 		halt.With(errTooLarge)
 		return 0
 	}

@@ -94,6 +94,7 @@ func (s *sampler) step(keys, spent []uint64, most int) {
 	s.next = s.next[:0]
 	for first := 0; first < len(out.From) && s.tries > 0; first += walkers {
 		n := min(walkers, len(out.From)-first)
+		s.CheckContext()
 		var undone [walkers]bool
 		back := s.lead().moves(kernel.FromGoal, out.To[first*s.Width:][:n*s.Width])
 		for j, i := range back.From {
