@@ -242,9 +242,10 @@ func TestConfirmingKeepsWithinTheLimits(t *testing.T) {
 func TestNoQuestionHidesThatItRestsOnThePromise(t *testing.T) {
 	const vault = -1 // which only a one-way move leads to
 	space := fewest.Space[int]{Reversible: true, Next: func(dst []int, n int) []int {
-		if n == vault {
+		switch n {
+		case vault:
 			return dst
-		} else if n == 5000 {
+		case 5000:
 			dst = append(dst, vault)
 		}
 		return append(dst, 2*n, 2*n+1, n/2)

@@ -11,8 +11,10 @@ import (
 	"github.com/fewest/fewest/internal/search/memory"
 )
 
+// ProgressEvery is how often a search reports while its bound stays the same.
+const ProgressEvery = 100 * time.Millisecond
+
 const (
-	ProgressEvery = 100 * time.Millisecond
 	// The bound may rise at every state. After so many rises, only some are reported.
 	firstRises = 1024
 	risesEvery = 64
