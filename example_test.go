@@ -286,6 +286,17 @@ func ExampleSpace_Block() {
 	// [6 4] [[3 6 12] [3 4 5 10 11 12]]
 }
 
+// With its states taken out, a space has no solution.
+func ExampleBlockade() {
+	blockade, _ := lockbox.Block(context.Background(), 3, fewest.To(12), nil)
+	blocked := fewest.Space[int]{Next: func(dst []int, n int) []int {
+		return slices.DeleteFunc(lockbox.Next(dst, n), func(to int) bool { return slices.Contains(blockade.States, to) })
+	}}
+	_, err := blocked.Solve(context.Background(), 3, fewest.To(12), nil)
+	fmt.Println(blockade.States, err)
+	// Output: [6 4] fewest: no goal can be reached
+}
+
 func ExampleSpace_Shortest() {
 	results, _ := lockbox.Shortest(context.Background(), 1, fewest.To(8), 3, nil)
 	for _, result := range results {
